@@ -1,0 +1,70 @@
+"""Compile the engines with mypyc, or install the same source as it is."""
+
+import os
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+from setuptools import Distribution, Extension, setup
+from setuptools.errors import CCompilerError, ExecError, PlatformError
+
+# One shared library a group: calls inside a group are inlined, and groups build side by side.
+GROUPS = {
+    "engines": """
+        model/ways core/arrays core/builder core/callbacks core/costs core/components core/flat core/heap core/ids
+        core/spelling andor/*
+    """,
+    "paths": """
+        paths/arcs paths/frontiers paths/meeting paths/route paths/settled paths/*search paths/*space
+    """,
+    "shared": "shared/annealing shared/core shared/greedy shared/landmarks shared/simplify",
+    "formats": "formats/declarations formats/egraph formats/ways formats/ways_tokens",
+}
+
+
+def sources(patterns: str) -> list[str]:
+    package = Path("src/subgoal")
+    found = [path for pattern in patterns.split() for path in package.glob(f"{pattern}.py")]
+    return sorted(str(path) for path in found if path.stem != "__init__")
+
+
+def has_compiler() -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        probe = Path(folder, "probe.c")
+        probe.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return 0; }\n")
+        build = Distribution({"ext_modules": [Extension("probe", [str(probe)])]})
+        command = build.get_command_obj("build_ext")
+        command.build_lib = command.build_temp = folder
+        try:
+            build.run_command("build_ext")
+        except (CCompilerError, ExecError, PlatformError, OSError):
+            return False
+    return True
+
+
+def extensions() -> list[Extension]:
+    # An editable install stays uncompiled: a library beside its source would hide later edits.
+    builds = {"bdist_wheel", "build", "build_ext"} & set(sys.argv)
+    if not builds or os.environ.get("SUBGOAL_COMPILE") == "0" or not has_compiler():
+        return []
+    from mypyc.build import mypycify
+
+    groups = [(sources(patterns), f"subgoal._{name}") for name, patterns in GROUPS.items()]
+    # The optional libraries are absent at build time; `mypy --strict` checks their uses in CI.
+    flags = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
+    flags += ["--no-site-packages", "--cache-dir=build/mypy"]
+    modules = mypycify(
+        flags + [path for paths, _ in groups for path in paths],
+        separate=groups,
+        debug_level="0",
+        target_dir="build/c",
+    )
+    if not sysconfig.get_platform().startswith("win"):
+        for module in modules:
+            # Fused multiply-add would round differently from the uncompiled source.
+            module.extra_compile_args = [*module.extra_compile_args, "-ffp-contract=off"]
+    return modules
+
+
+setup(ext_modules=extensions(), options={"build_ext": {"parallel": os.cpu_count()}})

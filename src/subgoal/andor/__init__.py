@@ -1,0 +1,1 @@
+"""Engines for AND/OR graphs, one algorithm a file."""

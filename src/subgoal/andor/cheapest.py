@@ -1,0 +1,103 @@
+"""The cheapest loop-free plan of an explicit graph, under the `tree` or `longest` objective.
+
+Knuth's algorithm settles nearly every graph. Where a loop gets cheaper each time round, the
+problem is NP-hard, and this branches: every loop-free plan leaves out some way of the loop.
+"""
+
+from math import inf
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from subgoal.andor.correction import Loop
+from subgoal.andor.floor import Floor
+from subgoal.andor.knuth import Knuth
+from subgoal.andor.labels import Labels
+from subgoal.core.components import Components
+from subgoal.core.costs import is_cheaper
+
+_BRANCHING_EFFORT: Final = 20_000_000  # in ways and needs looked at
+_EFFORT_PER_BRANCH: Final = 200
+
+
+@final
+class _Branch:
+    """The plans that keep the first `kept` ways of `loop` and leave out the next."""
+
+    def __init__(self, parent: Labels, loop: Loop, kept: int, lower_bound: float) -> None:
+        self.parent = parent
+        self.loop = loop
+        self.kept = kept
+        self.lower_bound = lower_bound
+
+    def labels(self) -> Labels:
+        labels = self.parent.copy()
+        for way in self.loop[: self.kept]:
+            labels.force(way)
+        labels.ban(self.loop[self.kept])
+        return labels
+
+
+@final
+class Cheapest:
+    """An engine. `given` holds the costs and bans to start from, and may be changed."""
+
+    def __init__(self, given: Labels, components: Components, is_patient: bool = False) -> None:
+        self.components = components
+        self.expanded: i64 = 0
+        self.stride: i64 = 1 << 16
+        self.best: Labels | None = None
+        self.gainful_loops: list[Loop] = []
+        self._given = given if given.is_monotone() else given.copy()
+        self._knuth = Knuth(given, components)
+        self._branches: list[_Branch] = []
+        self._effort: float = inf if is_patient else float(_BRANCHING_EFFORT)
+
+    def finish(self) -> Labels:
+        """Run to the end, outside any driver."""
+        while not self.step(1 << 40):
+            pass
+        assert self.best is not None
+        return self.best
+
+    def cost(self) -> float:
+        return inf if self.best is None else self.best.cost[self.components.root]
+
+    def lower_bound(self) -> float:
+        if self.best is None:
+            return -inf if self._given.graph.has_negative_costs else 0.0
+        return min([self.cost(), *[branch.lower_bound for branch in self._branches]])
+
+    def step(self, allowance: i64) -> bool:
+        if self.best is None:
+            is_ordered = self.components.step(allowance)
+            self.expanded = self.components.expanded
+            if not is_ordered or not self._knuth.advance(allowance or -1):
+                return False
+            self.best = self._knuth.labels
+            self.gainful_loops = list(self._knuth.gainful.values())
+            self._branch(self._given, self._knuth)
+        while self._branches and self._effort > 0:
+            branch = self._branches.pop()
+            if is_cheaper(branch.lower_bound, self.cost()):
+                self._explore(branch.labels())
+                if allowance:
+                    return False
+        return True
+
+    def _explore(self, given: Labels) -> None:
+        self._effort -= float(given.graph.size() + _EFFORT_PER_BRANCH)
+        knuth = Knuth(given.copy(), self.components).finish()
+        if knuth.labels.cost[self.components.root] < self.cost():
+            self.best = knuth.labels
+        self._branch(given, knuth)
+
+    def _branch(self, given: Labels, knuth: Knuth) -> None:
+        if not knuth.gainful:
+            return
+        floor = Floor(knuth)
+        self._effort -= float(floor.effort)
+        if is_cheaper(floor.lower_bound, self.cost()):
+            loop = floor.loop_to_blame()
+            for kept in range(len(loop)):
+                self._branches.append(_Branch(given, loop, kept, floor.lower_bound))

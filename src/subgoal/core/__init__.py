@@ -1,0 +1,1 @@
+"""What every engine stands on: flat graphs, queues and the driver."""

@@ -1,0 +1,234 @@
+"""The journal: a JSON Lines file of answered expansions. docs/formats.md describes it."""
+
+import os
+import weakref
+import zlib
+from collections.abc import Callable
+from math import isfinite
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import portalocker
+
+from subgoal.model.errors import FormatError, SubgoalError, quote
+from subgoal.model.ways import Need, Way
+
+VERSION = 1
+
+Answer = tuple[list[Way[Any]], dict[Any, float]]
+
+_HEADER = b'{"format":"subgoal-journal","version":%d}\n' % VERSION
+_DEEPEST_NODE = 200
+_LINE_START = b'{"answer":'
+
+_open_journals: "weakref.WeakSet[Journal]" = weakref.WeakSet()
+
+
+class _Header(msgspec.Struct):
+    format: str
+    version: int
+
+
+class _Line(msgspec.Struct, forbid_unknown_fields=True):
+    answer: msgspec.Raw
+    crc32: int
+
+
+class _Way(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    needs: list[tuple[Any, int | float, int | float]] = []
+    cost: int | float = 0
+    makes: int | float = 1
+    label: Any = None
+
+
+class _Answer(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    node: Any
+    ways: list[_Way]
+    estimates: list[tuple[Any, Any]] = []
+
+
+def _to_json(value: Any, depth: int = 0) -> Any:
+    """Tuples are arrays. What JSON lacks, or might lose, is an object with one key."""
+    kind = type(value)
+    if depth > _DEEPEST_NODE:
+        raise SubgoalError(f"the journal takes nodes nested at most {_DEEPEST_NODE} deep")
+    if value is None or kind is bool:
+        return value
+    if kind is str:
+        is_text = value.isascii() or not any("\ud800" <= char <= "\udfff" for char in value)
+        return value if is_text else {"codes": [*map(ord, value)]}
+    if kind is int:
+        return value if abs(value) < 2**53 else {"int": hex(value)}
+    if kind is float:
+        return value if isfinite(value) else {"float": repr(value)}
+    if kind is bytes:
+        return {"bytes": value.hex()}
+    if kind in (tuple, list, frozenset):
+        items = [_to_json(item, depth + 1) for item in value]
+        return items if kind is tuple else {kind.__name__: items}
+    if kind is dict:
+        return {"dict": [_to_json(item, depth + 1) for item in value.items()]}
+    raise TypeError(kind.__name__)
+
+
+_FROM_TAG: dict[str, Callable[[Any], Any]] = {
+    "codes": lambda codes: "".join(map(chr, codes)),
+    "int": lambda digits: int(digits, 16),
+    "float": float,
+    "bytes": bytes.fromhex,
+    "list": lambda items: [*map(_from_json, items)],
+    "frozenset": lambda items: frozenset(map(_from_json, items)),
+    "dict": lambda items: dict(map(_from_json, items)),
+}
+
+
+def _from_json(value: Any) -> Any:
+    if isinstance(value, list):
+        return tuple(map(_from_json, value))
+    if isinstance(value, dict):
+        ((tag, content),) = value.items()
+        return _FROM_TAG[tag](content)
+    return value
+
+
+class Journal:
+    """Holds the file, and its lock, until it is closed."""
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        encode: Callable[[Any], Any] | None,
+        decode: Callable[[Any], Any] | None,
+    ) -> None:
+        if (encode is None) != (decode is None):
+            raise SubgoalError("encode and decode go together")
+        self._source = os.fspath(path)
+        self._encode = encode or (lambda node: node)
+        self._decode = decode or (lambda node: node)
+        self.answers: dict[Any, Answer] = {}
+        """What earlier runs recorded."""
+        try:
+            self._file = Path(path).open("a+b", buffering=0)  # noqa: SIM115
+        except OSError as error:
+            raise FormatError(self._source, None, f"cannot be opened: {error.strerror}") from None
+        try:
+            self._lock()
+            self._replay()
+        except BaseException:
+            self.close()
+            raise
+        _open_journals.add(self)
+
+    def _lock(self) -> None:
+        try:
+            portalocker.lock(self._file, portalocker.LOCK_EX | portalocker.LOCK_NB)
+        except portalocker.LockException:
+            raise FormatError(
+                self._source, None, "another search is writing this journal"
+            ) from None
+
+    def _replay(self) -> None:
+        """Nothing is written until the whole file has been found sound."""
+        self._file.seek(0)
+        sound_size = 0
+        with open(self._file.fileno(), "rb", closefd=False) as lines:  # noqa: PTH123
+            header = lines.readline(1000)
+            if header.endswith(b"\n") or not _HEADER.startswith(header):
+                self._check_header(header)
+                sound_size = len(header)
+            for number, line in enumerate(lines, 2):
+                if not line.endswith(b"\n") and _LINE_START.startswith(line[: len(_LINE_START)]):
+                    break
+                self._read_answer(line, number)
+                sound_size += len(line)
+        self._file.truncate(sound_size)
+        if sound_size == 0:
+            self.append(_HEADER)
+
+    def _check_header(self, line: bytes) -> None:
+        try:
+            header = msgspec.json.decode(line, type=_Header)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            header = _Header("", 0)
+        if header.format == "subgoal-journal" and header.version > VERSION:
+            cause = f"this journal is of version {header.version}, and needs a newer subgoal"
+            raise FormatError(self._source, "line 1", cause)
+        if header != _Header("subgoal-journal", VERSION) or not line.endswith(b"\n"):
+            raise FormatError(self._source, "line 1", "this is not a subgoal journal")
+
+    def _read_answer(self, text: bytes, number: int) -> None:
+        try:
+            line = msgspec.json.decode(text, type=_Line)
+            if zlib.crc32(line.answer) != line.crc32:
+                raise ValueError("its checksum does not match")
+            answer = msgspec.json.decode(line.answer, type=_Answer)
+            node = _from_json(answer.node)
+            labels = [_from_json(way.label) for way in answer.ways]
+            needs = [
+                [Need(_from_json(n), *numbers) for n, *numbers in w.needs] for w in answer.ways
+            ]
+            estimates = [_from_json(list(pair)) for pair in answer.estimates]
+        except (msgspec.DecodeError, ValueError, TypeError, KeyError, RecursionError) as error:
+            raise FormatError(
+                self._source, f"line {number}", f"the journal is damaged: {error}"
+            ) from None
+        ways = [
+            Way(*map(self._decoded_need, way_needs), cost=way.cost, makes=way.makes, label=label)
+            for way, way_needs, label in zip(answer.ways, needs, labels, strict=True)
+        ]
+        try:
+            self.answers[self._decode(node)] = (ways, {self._decode(n): h for n, h in estimates})
+        except TypeError as error:
+            error.add_note(f"subgoal was reading {self._source}, line {number}; is decode= right?")
+            raise
+
+    def _decoded_need(self, need: Need[Any]) -> Any:
+        node = self._decode(need.node)
+        return node if (need.amount, need.cost) == (1, 0) else Need(node, need.amount, need.cost)
+
+    def line_for(self, node: Any, ways: list[Way[Any]], estimates: dict[Any, float]) -> bytes:
+        answer = _Answer(
+            self._node(node),
+            [self._way(way) for way in ways],
+            [(self._node(other), _to_json(float(h))) for other, h in estimates.items()],
+        )
+        text = msgspec.json.encode(answer)
+        return b'%s%s,"crc32":%d}\n' % (_LINE_START, text, zlib.crc32(text))
+
+    def _way(self, way: Way[Any]) -> _Way:
+        needs = [(self._node(need.node), need.amount, need.cost) for need in way.full_needs()]
+        label = _written(way.label, "label", "use strings, numbers and tuples for labels")
+        return _Way(needs, way.cost, way.makes, label)
+
+    def _node(self, node: Any) -> Any:
+        return _written(self._encode(node), "node", "pass encode= and decode=")
+
+    def append(self, line: bytes) -> None:
+        """One unbuffered write, so that a killed process loses no answer that it had."""
+        try:
+            while line:
+                line = line[self._file.write(line) :]
+        except OSError as error:
+            raise FormatError(self._source, None, f"cannot be written: {error.strerror}") from None
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _written(value: Any, role: str, remedy: str) -> Any:
+    try:
+        return _to_json(value)
+    except TypeError as error:
+        cause = f"the journal cannot hold the {error} in the {role} {quote(value)}: {remedy}"
+        raise SubgoalError(cause) from None
+
+
+def _close_in_child() -> None:
+    # A forked worker would share the lock, and keep it after its parent was killed.
+    for journal in _open_journals:
+        journal.close()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_close_in_child)

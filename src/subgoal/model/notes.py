@@ -1,0 +1,39 @@
+"""Remarks on a result, kept in a form that a view can translate."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from subgoal.model.errors import quote
+
+_MOST_LISTED = 8
+
+
+class Note(str):
+    """An English sentence that remembers the template and the values it was made from."""
+
+    template: str
+    values: dict[str, object]
+
+    def __new__(cls, template: str, /, **values: object) -> Self:
+        note = super().__new__(cls, template.format(**values))
+        note.template = template
+        note.values = values
+        return note
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, object]]:
+        return (self.template,), self.values
+
+
+def listing(nodes: Sequence[object]) -> str:
+    """The first few of `nodes`, with a count of the rest."""
+    shown = ", ".join(quote(node) for node in nodes[:_MOST_LISTED])
+    hidden = len(nodes) - _MOST_LISTED
+    return f"{shown} (+{hidden})" if hidden > 0 else shown
+
+
+def chain(nodes: Sequence[object]) -> str:
+    """Nodes that each need the next; a long chain loses its middle."""
+    if len(nodes) <= _MOST_LISTED + 1:
+        return " -> ".join(quote(node) for node in nodes)
+    half = _MOST_LISTED // 2
+    return f"{chain(nodes[:half])} -> ... -> {chain(nodes[-half:])}"

@@ -1,0 +1,1 @@
+"""Engines for state spaces, one algorithm a file."""

@@ -1,0 +1,162 @@
+"""A state space over 64-bit states, whose functions numba has compiled into one kernel."""
+
+from collections.abc import Callable
+from typing import Any, Final, final
+
+from librt.vecs import append, extend, vec
+from mypy_extensions import i64
+
+from subgoal.core.arrays import flags, floats, ints
+from subgoal.core.callbacks import MOST_BRANCHES, blame, too_many_error
+from subgoal.core.ids import PackedIdTable
+from subgoal.model.errors import SubgoalError, quote
+from subgoal.paths.function_space import FunctionSpace, walk
+from subgoal.paths.route import Route
+from subgoal.paths.space import NO_STATE, Space
+
+# The kernel takes the address of an array with these fields, and fills the four columns.
+STATE: Final = 0
+FIRST: Final = 1
+END: Final = 2  # set by the kernel; above CAPACITY if the moves did not fit; REFUSED for bad ones
+CAPACITY: Final = 3
+TARGETS: Final = 4
+COSTS: Final = 5
+ESTIMATES: Final = 6
+GOAL_FLAGS: Final = 7
+FIELD_COUNT: Final = 8
+REFUSED: Final = -1
+
+
+def packed(state: Any) -> i64:
+    """The bits of a state, read as a signed number."""
+    if not hasattr(state, "__index__") or not 0 <= int(state) < 1 << 64:
+        raise SubgoalError(
+            f"with jit=True a state is an int from 0 to 2**64 - 1, not {quote(state)}"
+        )
+    number = int(state)
+    return number - (1 << 64) if number >= 1 << 63 else number
+
+
+def _unpacked(bits: int) -> int:
+    return bits + (1 << 64) if bits < 0 else bits
+
+
+@final
+class PackedSpace(Space):
+    """`plain` is the same problem uncompiled. It answers for the start, and explains errors."""
+
+    def __init__(
+        self,
+        kernel: Callable[[Any], Any],
+        address_of: Callable[[Any], int],
+        moves: Callable[[Any], Any],
+        plain: FunctionSpace,
+        goal: tuple[Any] | None,
+        has_test: bool,
+        ids: PackedIdTable | None,
+    ) -> None:
+        super().__init__()
+        self.stride = 1 << 12
+        self.is_informed = plain.is_informed
+        self.keeps_visits = has_test
+        self._kernel = kernel
+        self._address_of = address_of
+        self._moves = moves
+        self._plain = plain
+        self._ids = ids
+        self._fields = ints(FIELD_COUNT, 0)
+        self._fields_address: object = address_of(self._fields)
+        self._estimates = vec[float]()
+        self._goal_flags = vec[bool]()
+        self._is_goal_visit = vec[bool]([has_test and plain.is_goal(plain.start, 0)])
+        self._grow(256)
+        self.start = self._identify(packed(plain.name(plain.start, 0)))
+        self._has_goal_state = goal is not None
+        self._goal: i64 = 0 if goal is None else self._identify(packed(goal[0]))
+        if goal is not None and ids is not None:
+            self.only_goal = self._goal
+        self.size = 0 if ids is None else ids.size
+
+    def _identify(self, bits: i64) -> i64:
+        return bits if self._ids is None else self._ids.intern(bits)
+
+    def _bits(self, state: i64) -> i64:
+        return state if self._ids is None else self._ids.values[state]
+
+    def _grow(self, more: i64) -> None:
+        self.targets = extend(self.targets, ints(more, 0))
+        self.costs = extend(self.costs, floats(more, 0.0))
+        self._estimates = extend(self._estimates, floats(more, 0.0))
+        self._goal_flags = extend(self._goal_flags, flags(more))
+        self._fields[CAPACITY] = len(self.targets)
+        self._fields[TARGETS] = self._address_of(self.targets)
+        self._fields[COSTS] = self._address_of(self.costs)
+        self._fields[ESTIMATES] = self._address_of(self._estimates)
+        self._fields[GOAL_FLAGS] = self._address_of(self._goal_flags)
+
+    def expand(self, state: i64, visit: i64, free: i64) -> i64:
+        self._fields[STATE] = self._bits(state)
+        self._fields[FIRST] = free
+        try:
+            self._kernel(self._fields_address)
+        except Exception as error:
+            blame(error, "expanding", self.name(state, visit))
+            raise
+        end = self._fields[END]
+        if end == REFUSED:
+            raise self._refusal(self.name(state, visit))
+        if end > len(self.targets):
+            if end - free > MOST_BRANCHES:
+                raise too_many_error("moves", self.name(state, visit))
+            self._grow(len(self.targets))
+            return self.expand(state, visit, free)
+        self.end = end
+        for arc in range(free, end):
+            if not self.least_cost <= self.costs[arc] <= self.greatest_cost:
+                self.least_cost = min(self.least_cost, self.costs[arc])
+                self.greatest_cost = max(self.greatest_cost, self.costs[arc])
+        if self._ids is not None:
+            for arc in range(free, end):
+                self.targets[arc] = self._ids.intern(self.targets[arc])
+            self.size = self._ids.size
+        return free
+
+    def _refusal(self, name: int) -> SubgoalError:
+        """Go over the state again uncompiled, where a bad move or estimate names itself."""
+        again = self._plain.restarted_at(name)
+        for arc in range(again.expand(again.start, 0, 0), again.end):
+            again.keep(arc, 1)
+            packed(again.name(NO_STATE, 1))
+            again.estimate(arc)
+        return SubgoalError(f"compiled, the moves from {name} differ from the uncompiled ones")
+
+    def estimate(self, arc: i64) -> float:
+        return self._estimates[arc]
+
+    def start_estimate(self) -> float:
+        return self._plain.start_estimate()
+
+    def keep(self, arc: i64, visit: i64) -> None:
+        if visit < len(self._is_goal_visit):
+            self._is_goal_visit[visit] = self._goal_flags[arc]
+        else:
+            self._is_goal_visit = append(self._is_goal_visit, self._goal_flags[arc])
+
+    def is_goal(self, state: i64, visit: i64) -> bool:
+        if self.keeps_visits:
+            return self._is_goal_visit[visit]
+        return self._has_goal_state and state == self._goal
+
+    def name(self, state: i64, visit: i64) -> Any:
+        return _unpacked(self._bits(state))
+
+    def find(self, name: object) -> i64:
+        assert self._ids is not None
+        is_state = isinstance(name, int) and 0 <= name < 1 << 64
+        return self._ids.find(packed(name)) if is_state or hasattr(name, "dtype") else NO_STATE
+
+    def route(self, states: vec[i64], visits: vec[i64], spent: vec[float]) -> Route:
+        """Walked again uncompiled, which finds the labels and checks the kernel."""
+        stops = [self.name(state, 0) for state in states]
+        costs = [spent[place] - spent[place - 1] for place in range(1, len(spent))]
+        return walk(self._moves, stops[0], stops[1:], costs, None)

@@ -1,0 +1,53 @@
+"""What the path engines have in common: limits, bounds, and stopping at each goal."""
+
+from collections.abc import Callable
+from math import inf
+
+from mypy_extensions import i64
+
+from subgoal.core.costs import PROOF_TOLERANCE
+from subgoal.paths.route import Route
+from subgoal.paths.space import Space
+
+
+class PathSearch:
+    """`step` is done at each goal, with `has_goal` set, and goes on from there if called again."""
+
+    def __init__(self, space: Space, max_cost: float, max_depth: float) -> None:
+        self.space = space
+        self.stride: i64 = space.stride
+        self.expanded: i64 = 0
+        self.generated: i64 = 1
+        self.has_goal = False
+        self.is_exhausted = False
+        self.overflowed = False  # some path was too dear to count, so running dry proves nothing
+        self.max_cost = max_cost + PROOF_TOLERANCE * abs(max_cost)
+        self.max_depth: i64 = int(min(max_depth, 1e18))
+        # The least that a path could cost among those that a limit cut off.
+        self.cost_cut = inf
+        self.depth_cut = inf
+        self.watcher: Callable[[int], None] | None = None  # told of each visit taken up
+
+    def step(self, allowance: i64) -> bool:
+        raise NotImplementedError
+
+    def route(self) -> Route:
+        """The path to the goal just reached."""
+        raise NotImplementedError
+
+    def frontier_bound(self) -> float:
+        """No goal that is still to come, or has just come, costs less."""
+        raise NotImplementedError
+
+    def confirm(self) -> bool:
+        """Whether more steps, past the goal just reached, may prove it optimal."""
+        return False
+
+    def limit_met(self) -> str | None:
+        if self.depth_cut < inf:
+            return "max_depth"
+        return "max_cost" if self.cost_cut < inf else None
+
+    def lower_bound(self) -> float:
+        ahead = inf if self.is_exhausted else self.frontier_bound()
+        return min(ahead, min(self.cost_cut, self.depth_cut))

@@ -1,0 +1,198 @@
+"""Depth-first search that holds only the current path: backtracking, IDDFS and IDA*."""
+
+from math import inf
+from typing import Final, final
+
+from librt.vecs import append, extend, vec
+from mypy_extensions import i64
+
+from subgoal.core.arrays import floats, ints
+from subgoal.core.costs import ROUNDING
+from subgoal.core.ids import scramble
+from subgoal.paths.route import Route
+from subgoal.paths.search import PathSearch
+from subgoal.paths.space import Space
+
+# What each pass puts a rising bound on.
+UNBOUNDED: Final = 0
+BY_DEPTH: Final = 1
+BY_COST: Final = 2
+
+_NONE: Final = -1
+_UNEXPANDED: Final = -2
+
+
+@final
+class TreeSearch(PathSearch):
+    """The visit at depth d is visit d. A child that is already on the path is dropped.
+
+    If it `remembers`, so is a child that this pass has already reached as cheaply (or, for
+    IDDFS, at no greater depth). That needs a space that numbers its states.
+    """
+
+    def __init__(
+        self, space: Space, measure: i64, remembers: bool, max_cost: float, max_depth: float
+    ) -> None:
+        super().__init__(space, max_cost, max_depth)
+        self.depth: i64 = _NONE
+        self.states = vec[i64]()
+        self.spent = vec[float]()
+        self._measure = measure
+        self._next_arc = vec[i64]()
+        self._end_arc = vec[i64]()
+        self._estimate = vec[float]()
+        # The path is also a hash table: each depth links to the last one with the same hash.
+        self._last_depth = vec[i64]()
+        self._earlier_depth = vec[i64]()
+        # Under a limit on the other measure, the first arrival does not dominate later ones.
+        self._remembers = remembers and (max_cost if measure == BY_DEPTH else max_depth) == inf
+        self._reached_at: dict[int, float] = {}
+        self._start_estimate = space.start_estimate()
+        self._is_confirming = False
+        self.bound = inf
+        self._next_bound = 0.0 if measure == BY_DEPTH else self._start_estimate
+        self._grow()
+
+    def step(self, allowance: i64) -> bool:
+        space = self.space
+        self.has_goal = False
+        while not self.has_goal:
+            depth = self.depth
+            if depth == _NONE:
+                if not self._begin_pass():
+                    self.is_exhausted = True
+                    break
+            elif self._next_arc[depth] != _UNEXPANDED:
+                self._try_children(depth)
+            elif depth >= self.max_depth:
+                self.depth_cut = min(self.depth_cut, self.spent[depth] + self._estimate[depth])
+                self._retreat()
+            elif self._measure == BY_DEPTH and float(depth) >= self.bound:
+                self._next_bound = float(depth + 1)
+                self._retreat()
+            elif allowance == 0:
+                return False
+            else:
+                allowance -= 1
+                free = self._end_arc[depth - 1] if depth else 0
+                first = space.expand(self.states[depth], depth, free)
+                self._next_arc[depth] = first
+                self._end_arc[depth] = space.end
+                self.expanded += 1
+                self.generated += space.end - first
+        return True
+
+    def _begin_pass(self) -> bool:
+        if self._next_bound == inf or self._is_confirming:
+            return False
+        self.bound = inf if self._measure == UNBOUNDED else self._next_bound
+        self._next_bound = inf
+        self._reached_at.clear()
+        self._descend(self.space.start, 0.0, self._start_estimate)
+        return True
+
+    def _try_children(self, depth: i64) -> None:
+        """Go down to the next child worth a visit, or back up if there is none."""
+        space = self.space
+        ceiling = self.bound * (1.0 + ROUNDING) if self._measure == BY_COST else inf
+        for arc in range(self._next_arc[depth], self._end_arc[depth]):
+            state = space.targets[arc]
+            spent = self.spent[depth] + space.costs[arc]
+            if self._is_on_path(state, arc):
+                continue
+            mark = float(depth + 1) if self._measure == BY_DEPTH else spent
+            if self._remembers and state in self._reached_at and self._reached_at[state] <= mark:
+                continue
+            estimate = space.estimate(arc) if space.is_informed else 0.0
+            total = spent + estimate
+            if total == inf:
+                self.overflowed |= estimate < inf
+            elif total > self.max_cost:
+                self.cost_cut = min(self.cost_cut, total)
+            elif total > ceiling:
+                self._next_bound = min(self._next_bound, total)
+            else:
+                if self._remembers:
+                    self._reached_at[state] = mark
+                if space.keeps_visits:
+                    space.keep(arc, depth + 1)
+                self._next_arc[depth] = arc + 1
+                self._descend(state, spent, estimate)
+                return
+        self._retreat()
+
+    def _bucket(self, state: i64) -> i64:
+        return scramble(state) & (len(self._last_depth) - 1)
+
+    def _is_on_path(self, state: i64, arc: i64) -> bool:
+        depth = self._last_depth[self._bucket(state)]
+        while depth != _NONE:
+            if self.states[depth] == state and self.space.is_same(arc, depth):
+                return True
+            depth = self._earlier_depth[depth]
+        return False
+
+    def _descend(self, state: i64, spent: float, estimate: float) -> None:
+        depth = self.depth + 1
+        if depth == len(self.states):
+            self._grow()
+        self.depth = depth
+        self.states[depth] = state
+        self.spent[depth] = spent
+        self._estimate[depth] = estimate
+        self._next_arc[depth] = _UNEXPANDED
+        self._link(depth)
+        if self.watcher is not None:
+            self.watcher(depth)
+        self.has_goal = not self._is_confirming and self.space.is_goal(state, depth)
+
+    def _link(self, depth: i64) -> None:
+        bucket = self._bucket(self.states[depth])
+        self._earlier_depth[depth] = self._last_depth[bucket]
+        self._last_depth[bucket] = depth
+
+    def _retreat(self) -> None:
+        self._last_depth[self._bucket(self.states[self.depth])] = self._earlier_depth[self.depth]
+        self.depth -= 1
+
+    def _grow(self) -> None:
+        more = max(64, len(self.states))
+        self.states = extend(self.states, ints(more, 0))
+        self.spent = extend(self.spent, floats(more, 0.0))
+        self._estimate = extend(self._estimate, floats(more, 0.0))
+        self._next_arc = extend(self._next_arc, ints(more, 0))
+        self._end_arc = extend(self._end_arc, ints(more, 0))
+        self._earlier_depth = extend(self._earlier_depth, ints(more, 0))
+        # Mostly empty, so that the test for a new state is one branch that predicts well.
+        self._last_depth = ints(max(2048, 2 * len(self.states)), _NONE)
+        for depth in range(self.depth + 1):
+            self._link(depth)
+
+    def frontier_bound(self) -> float:
+        if self.bound == inf or self._measure == UNBOUNDED:
+            return self._start_estimate
+        if self._measure == BY_COST:
+            return self.bound
+        if not self.space.has_equal_costs():
+            return 0.0
+        # Unless all costs are known, a state one short of the bound may yet show a cheaper move.
+        is_sure = self.space.knows_all_costs or self.is_exhausted
+        return (self.bound if is_sure else max(self.bound - 1.0, 0.0)) * self.space.greatest_cost
+
+    def confirm(self) -> bool:
+        """Have the next steps finish this pass, if that may prove the goal just reached optimal."""
+        space = self.space
+        self._is_confirming = (
+            self._measure == BY_DEPTH and space.has_equal_costs() and not space.knows_all_costs
+        )
+        return self._is_confirming
+
+    def lower_bound(self) -> float:
+        return self.frontier_bound() if self._is_confirming else super().lower_bound()
+
+    def route(self) -> Route:
+        length = self.depth + 1
+        visits = vec[i64]()
+        for depth in range(length):
+            visits = append(visits, depth)
+        return self.space.route(self.states[:length], visits, self.spent[:length])

@@ -1,0 +1,1 @@
+"""Searching when each expansion is slow: the journal, and calls that run side by side."""

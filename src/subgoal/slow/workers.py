@@ -1,0 +1,55 @@
+"""Where calls run when the user brings no executor, and how many an executor can take."""
+
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from queue import SimpleQueue
+from typing import Any
+
+
+class Inline(Executor):
+    """Makes each call at once, in the caller's thread."""
+
+    def submit(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        _run(future, work, args)
+        return future
+
+
+class Abandonable(Executor):
+    """One daemon thread. Unlike a pool's, it holds up neither a timeout nor the program's exit."""
+
+    def __init__(self) -> None:
+        self._jobs: SimpleQueue[Any] = SimpleQueue()
+        threading.Thread(target=self._work, name="subgoal-calls", daemon=True).start()
+
+    def submit(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        self._jobs.put((future, work, args))
+        return future
+
+    def _work(self) -> None:
+        for job in iter(self._jobs.get, None):
+            _run(*job)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._jobs.put(None)
+
+
+def _run(future: Future[Any], work: Callable[..., Any], args: tuple[Any, ...]) -> None:
+    if future.set_running_or_notify_cancel():
+        try:
+            future.set_result(work(*args))
+        except BaseException as error:
+            future.set_exception(error)
+
+
+def width_of(executor: Any) -> int:
+    """The calls that `executor` runs at once. The standard gives no way to ask, so this peeks."""
+    if workers := getattr(executor, "_max_workers", None):
+        return int(workers)
+    if hasattr(getattr(executor, "_client", None), "nthreads"):
+        # Dask: twice its threads, to cover the round trip through its scheduler.
+        return 2 * sum(executor._client.nthreads().values()) or 2
+    return os.cpu_count() or 1

@@ -1,0 +1,1 @@
+"""Results and traces as text, tables, pictures and pages."""

@@ -1,0 +1,59 @@
+"""A plan as an indented tree, in which each part is spelled out once."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from subgoal.model.plan import Plan, Step
+from subgoal.model.ways import Need
+from subgoal.views.wording import Words, counted, name, number
+
+# Below this a part gets a tree of its own, or a long chain would print a triangle of spaces.
+_DEEPEST = 16
+
+
+def tree_lines(plan: Plan[Any], objective: str, say: Words) -> Iterator[str]:
+    above, below = f"  ({say('see above')})", f"  ({say('see below')})"
+    printed: set[Any] = set()
+    put_off: set[Any] = set()
+    tops = deque(plan.start.full_needs())
+    while tops:
+        waiting = [(tops.popleft(), "", "", 0)]
+        put_off.discard(waiting[0][0].node)
+        while waiting:
+            need, branch, trunk, depth = waiting.pop()
+            step = plan[need.node]
+            line = branch + _costed(need, step, objective, say)
+            if need.node in printed:
+                yield line + above
+            elif need.node in put_off or (depth == _DEEPEST and step.way.needs):
+                if need.node not in put_off:
+                    put_off.add(need.node)
+                    tops.append(Need(need.node))
+                yield line + below
+            else:
+                printed.add(need.node)
+                yield line + _how(step, say)
+                needs = step.needs
+                if needs:
+                    waiting.append((needs.pop(), trunk + "└─ ", trunk + "   ", depth + 1))
+                    waiting += [(n, trunk + "├─ ", trunk + "│  ", depth + 1) for n in needs[::-1]]
+
+
+def _costed(need: Need[Any], step: Step[Any], objective: str, say: Words) -> str:
+    if need.amount == 1 or objective != "tree":
+        text = f"{name(need.node)} = {number(step.cost)}"
+    else:
+        each = say("{cost} each", cost=number(step.cost))
+        text = f"{counted(need.amount, need.node)} = {number(need.amount * step.cost)} ({each})"
+    return f"{text}  {say('arc {cost}', cost=number(need.cost))}" if need.cost else text
+
+
+def _how(step: Step[Any], say: Words) -> str:
+    way = step.way
+    details = [] if way.label is None else [name(way.label)]
+    if way.cost and (way.needs or way.makes != 1):
+        details.append(say("own cost {cost}", cost=number(way.cost)))
+    if way.makes != 1:
+        details.append(say("makes {count}", count=number(way.makes)))
+    return f"  [{', '.join(details)}]" if details else ""

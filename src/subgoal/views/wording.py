@@ -1,0 +1,50 @@
+"""Words, names and numbers as people read them, in English or Russian."""
+
+import re
+from math import inf
+
+from subgoal.model.errors import SubgoalError, quote
+from subgoal.model.notes import Note
+
+LANGUAGES = ("en", "ru")
+
+# These would move a terminal's cursor, reorder a line, or make a page ill-formed.
+_UNSAFE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+class Words:
+    """Call it with an English template to get the sentence in its language."""
+
+    def __init__(self, lang: str = "en") -> None:
+        if lang not in LANGUAGES:
+            raise SubgoalError(f"unknown language {quote(lang)} (the choices are en, ru)")
+        self.lang = lang
+        self._templates: dict[str, str] = {}
+        if lang == "ru":
+            from subgoal.views.russian import RUSSIAN
+
+            self._templates = RUSSIAN
+
+    def __call__(self, template: str, /, **values: object) -> str:
+        return self._templates.get(template, template).format(**values)
+
+    def note(self, note: str) -> str:
+        return self(note.template, **note.values) if isinstance(note, Note) else note
+
+
+def name(node: object) -> str:
+    text = str(node)
+    return text if text.isprintable() else _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def number(value: float) -> str:
+    """Whole numbers in full, and others without the noise in their last digits."""
+    if isinstance(value, int):
+        return str(value)
+    return f"{value:.10g}" if abs(value) < inf else "∞" if value > 0 else "-∞"
+
+
+def counted(amount: float, node: object) -> str:
+    return name(node) if amount == 1 else f"{number(amount)} × {name(node)}"
