@@ -18,7 +18,10 @@ GROUPS = {
     "paths": """
         paths/arcs paths/frontiers paths/meeting paths/route paths/settled paths/*search paths/*space
     """,
-    "shared": "shared/annealing shared/core shared/greedy shared/landmarks shared/simplify",
+    "shared": """
+        shared/annealing shared/branching shared/core shared/counted_plan shared/greedy
+        shared/landmarks shared/moves shared/simplify
+    """,
     "formats": "formats/declarations formats/egraph formats/ways formats/ways_tokens",
 }
 
@@ -53,7 +56,7 @@ def extensions() -> list[Extension]:
     groups = [(sources(patterns), f"subgoal._{name}") for name, patterns in GROUPS.items()]
     # The optional libraries are absent at build time; `mypy --strict` checks their uses in CI.
     flags = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
-    flags += ["--no-site-packages", "--cache-dir=build/mypy"]
+    flags += ["--no-site-packages", f"--cache-dir={os.devnull}"]
     modules = mypycify(
         flags + [path for paths, _ in groups for path in paths],
         separate=groups,
@@ -67,4 +70,9 @@ def extensions() -> list[Extension]:
     return modules
 
 
-setup(ext_modules=extensions(), options={"build_ext": {"parallel": os.cpu_count()}})
+# A wheel is built in a fresh folder, so that nothing left by an earlier build gets into it.
+with tempfile.TemporaryDirectory() as fresh:
+    options = {"build_ext": {"parallel": os.cpu_count()}}
+    if "bdist_wheel" in sys.argv:
+        options["build"] = {"build_base": fresh}
+    setup(ext_modules=extensions(), options=options)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import signal
 import sys
 import threading
+from collections.abc import Iterator
 from math import inf
 from time import perf_counter
 from types import FrameType
@@ -52,6 +53,19 @@ class Engine(Protocol):
 
         With an allowance of zero, False means that only an expansion can take it further.
         """
+
+
+class Slices:
+    """An engine made of a generator, which yields between slices of its work."""
+
+    expanded = 0
+    stride = 0
+
+    def __init__(self, work: Iterator[None]) -> None:
+        self._slices = work
+
+    def step(self, allowance: int) -> bool:
+        return next(self._slices, True) is not None
 
 
 def limit(value: Any, name: str, *, least: float = 0, whole: bool = False) -> float:

@@ -1,164 +1,172 @@
-"""Simulated annealing over single changes of way.
+"""Simulated annealing, in one region of the graph at a time.
 
-Every node has a way, in the plan or not, and those choices never loop. Reference counts say which
-nodes are in the plan, so a change costs only what it brings in and what it frees.
+A large plan has many parts that barely touch, and one cooling of the whole never gets them all
+right at once. So each episode heats a random region, of a random size, to a temperature on the
+scale of its own costs, cools it, and keeps the best plan that it passed through. The mix of moves
+is random too: what suits one kind of graph wastes effort on another.
 """
 
-from math import inf, log
+from math import exp, log
 from typing import Final, final
 
 from librt.random import Random
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from subgoal.core.arrays import Stack, flags, ints
-from subgoal.shared.core import Core
+from subgoal.core.arrays import Stack, ints
+from subgoal.core.costs import ROUNDING
+from subgoal.shared.core import Core, Users
+from subgoal.shared.counted_plan import CountedPlan
+from subgoal.shared.moves import Moves
 
-_EFFORT_PER_CHANGE: Final = 8
+_EFFORT_PER_DRAW: Final = 8
+_EFFORT_PER_WAY: Final = 50  # at each temperature
+_MOST_EFFORT: Final = 400_000
+_STAGES: Final = 12
+_COOLING: Final = 0.75
+_SAMPLES: Final = 15
+_LARGEST_REGION: Final = 20_000.0
 
 
 @final
 class Annealer:
-    def __init__(self, core: Core, choice: vec[i64], seed: i64) -> None:
-        graph = core.graph
-        self.effort: i64 = 0  # in needs looked at, so that it is the same on any machine
-        self.choice = choice[:]
-        self.cost = core.settled_cost
-        self._graph = graph
-        self._component_of = core.components().component_of
-        self._random = Random(seed)
-        self._references = ints(graph.node_count(), 0)
-        self._open = Stack()  # the nodes in the plan that have another way
-        self._open_place = ints(graph.node_count(), -1)
-        self._walk = Stack()
-        self._gained = Stack()  # references added, and dropped, by the change on trial
-        self._dropped = Stack()
-        self._seen_in = ints(graph.node_count(), 0)
-        self._loop_checks: i64 = 0
+    """Between calls of `run`, `plan` is the best found. The same input gives the same run."""
 
-        self._references[0] = 1
-        self.cost += self._refer(choice[0])
-        self._gained.push(0)
-        self._note_plan_changes()
-        self.best_choice = choice[:]
-        self.best_cost = self.cost
-        self._changed = Stack()  # since the best
-        self._has_changed = flags(graph.node_count())
+    def __init__(self, core: Core, users: Users, choice: vec[i64]) -> None:
+        self.plan = CountedPlan(core, choice)
+        self.cost = core.cost_of(choice)
+        self.effort_at_best: i64 = 0
+        self._graph = core.graph
+        self._users = users
+        self._random = Random(1)
+        self._moves = Moves(core.graph, users, self.plan, self._random, ROUNDING * abs(self.cost))
+        self._episode: i64 = 0
+        self._region = Stack()
+        self._region_of = ints(core.graph.node_count(), 0)
+        self._open = Stack()  # nodes that this episode may change; some may have left the plan
+        self._opened_in = ints(core.graph.node_count(), 0)
+        self._rise = 0.0  # above the best plan
 
-    def anneal(self, temperature: float, effort: i64) -> None:
+    def run(self, effort: i64) -> None:
+        last_effort = self.plan.effort + effort
+        while self.plan.effort < last_effort:
+            self._run_episode()
+
+    def _run_episode(self) -> None:
+        self._episode += 1
+        self._choose_region()
+        temperature = self._typical_rise() * self._log_uniform(0.01, 1.5)
+        evicts = max(0.0, 0.7 * self._random.random() - 0.2)
+        attracts = 0.4 * self._random.random()
+        ways: i64 = 0
+        for place in range(self._open.size):
+            node = self._open.items[place]
+            ways += self._graph.end_way[node] - self._graph.first_way[node] - 1
+        effort = min(ways * _EFFORT_PER_WAY, _MOST_EFFORT)
+        for stage in range(1, _STAGES + 1):
+            self._anneal(temperature if stage < _STAGES else 0.0, effort, evicts, attracts)
+            temperature *= _COOLING
+        self._moves.take_back(0)
+        self._rise = 0.0
+
+    def _anneal(self, temperature: float, effort: i64, evicts: float, attracts: float) -> None:
+        moves = self._moves
+        last_effort = self.plan.effort + effort
+        while self.plan.effort < last_effort and (way := self._random_way()) >= 0:
+            allowed = moves.noise - temperature * log(1.0 - self._random.random())
+            kind = self._random.random()
+            mark = moves.given_up.size
+            moves.brought_in.size = 0
+            if kind < evicts:
+                rise = moves.evict_from(self._graph.way_owner[way])
+            elif kind < evicts + attracts:
+                rise = moves.attract(way)
+            else:
+                rise = moves.change(way, allowed)
+            if rise > allowed:
+                moves.take_back(mark)
+            else:
+                self._keep(rise)
+
+    def _keep(self, rise: float) -> None:
+        moves = self._moves
+        # What a move brings in had its ways chosen for another plan, so it is open too.
+        while moves.brought_in.size:
+            self._open_up(moves.brought_in.pop())
+        self._rise += rise
+        if self._rise <= moves.noise:
+            if self._rise < -moves.noise:
+                self.effort_at_best = self.plan.effort
+            self.cost += self._rise
+            self._rise = 0.0
+            moves.given_up.size = 0
+
+    def _log_uniform(self, least: float, most: float) -> float:
+        return least * exp(self._random.random() * log(most / least))
+
+    def _choose_region(self) -> None:
+        """Grow it from a random node of the plan, by random steps up and down."""
         graph = self._graph
-        last_effort = self.effort + effort
-        while self.effort < last_effort and self._open.size:
-            self.effort += _EFFORT_PER_CHANGE
-            node = self._open.items[self._random.randrange(self._open.size)]
-            way = self._random.randrange(graph.first_way[node], graph.end_way[node] - 1)
-            way += i64(way >= self.choice[node])
-            self._try(node, way, -temperature * log(1.0 - self._random.random()))
-        self.effort = max(self.effort, last_effort)
+        users = self._users
+        random = self._random
+        self._region.size = 0
+        self._open.size = 0
+        seed = random.randrange(graph.node_count())
+        while self.plan.references[seed] == 0:
+            self.plan.effort += 1
+            seed = random.randrange(graph.node_count())
+        self._include(seed)
+        largest = min(4.0 * float(graph.node_count() + 2), _LARGEST_REGION)
+        steps: i64 = int(self._log_uniform(8.0, largest))
+        self.plan.effort += 3 * _EFFORT_PER_DRAW * steps
+        for _ in range(steps):
+            node = self._region.items[random.randrange(self._region.size)]
+            if users.first[node] < users.first[node + 1] and random.random() < 0.5:
+                way = users.ways[random.randrange(users.first[node], users.first[node + 1])]
+            elif random.random() < 0.4:
+                way = self.plan.choice[node]
+            else:
+                way = random.randrange(graph.first_way[node], graph.end_way[node])
+            self._include(graph.way_owner[way])
+            for _ in range(min(graph.need_count(way), 3)):
+                need = random.randrange(graph.first_need[way], graph.first_need[way + 1])
+                self._include(graph.need_node[need])
 
-    def _try(self, node: i64, way: i64, allowed_rise: float) -> float:
-        self._gained.size = 0
-        self._dropped.size = 0
-        rise = self._refer(way) - self._release(self.choice[node])
-        self.effort += self._gained.size + self._dropped.size
-        if rise > allowed_rise or self._closes_loop(node, way):
-            for place in range(self._gained.size):
-                self._references[self._gained.items[place]] -= 1
-            for place in range(self._dropped.size):
-                self._references[self._dropped.items[place]] += 1
-            return rise
-        self.choice[node] = way
-        self.cost += rise
-        self._note_plan_changes()
-        if not self._has_changed[node]:
-            self._has_changed[node] = True
-            self._changed.push(node)
-        if self.cost < self.best_cost - 1e-12 * abs(self.best_cost):
-            self.best_cost = self.cost
-            while self._changed.size:
-                changed = self._changed.pop()
-                self._has_changed[changed] = False
-                self.best_choice[changed] = self.choice[changed]
-        return rise
+    def _include(self, node: i64) -> None:
+        if self._region_of[node] != self._episode:
+            self._region_of[node] = self._episode
+            self._region.push(node)
+            if self.plan.references[node]:
+                self._open_up(node)
 
-    def _refer(self, way: i64) -> float:
-        """Count the needs of `way`, and of all that they bring in. Returns what that adds."""
+    def _open_up(self, node: i64) -> None:
+        has_choice = self._graph.end_way[node] - self._graph.first_way[node] > 1
+        if has_choice and self._opened_in[node] != self._episode:
+            self._opened_in[node] = self._episode
+            self._open.push(node)
+
+    def _random_way(self) -> i64:
+        """Another way for an open node of the plan; -1 if there is none."""
         graph = self._graph
-        references = self._references
-        cost = 0.0
-        while True:
-            cost += graph.way_cost[way]
-            for need in range(graph.first_need[way], graph.first_need[way + 1]):
-                needed = graph.need_node[need]
-                references[needed] += 1
-                self._gained.push(needed)
-                if references[needed] == 1:
-                    self._walk.push(self.choice[needed])
-            if self._walk.size == 0:
-                return cost
-            way = self._walk.pop()
+        self.plan.effort += _EFFORT_PER_DRAW
+        while self._open.size:
+            place = self._random.randrange(self._open.size)
+            node = self._open.items[place]
+            if self.plan.references[node]:
+                way = self._random.randrange(graph.first_way[node], graph.end_way[node] - 1)
+                return way + i64(way >= self.plan.choice[node])
+            self._opened_in[node] = 0
+            self._open.items[place] = self._open.top()
+            self._open.pop()
+        return -1
 
-    def _release(self, way: i64) -> float:
-        graph = self._graph
-        references = self._references
-        cost = 0.0
-        while True:
-            cost += graph.way_cost[way]
-            for need in range(graph.first_need[way], graph.first_need[way + 1]):
-                needed = graph.need_node[need]
-                references[needed] -= 1
-                self._dropped.push(needed)
-                if references[needed] == 0:
-                    self._walk.push(self.choice[needed])
-            if self._walk.size == 0:
-                return cost
-            way = self._walk.pop()
-
-    def _closes_loop(self, node: i64, way: i64) -> bool:
-        graph = self._graph
-        component = self._component_of[node]
-        self._loop_checks += 1
-        while True:
-            self.effort += graph.need_count(way)
-            for need in range(graph.first_need[way], graph.first_need[way + 1]):
-                needed = graph.need_node[need]
-                if needed == node:
-                    self._walk.size = 0
-                    return True
-                if (
-                    self._component_of[needed] == component
-                    and self._seen_in[needed] != self._loop_checks
-                ):
-                    self._seen_in[needed] = self._loop_checks
-                    self._walk.push(self.choice[needed])
-            if self._walk.size == 0:
-                return False
-            way = self._walk.pop()
-
-    def _note_plan_changes(self) -> None:
-        graph = self._graph
-        for place in range(self._gained.size):
-            node = self._gained.items[place]
-            if self._open_place[node] < 0 and graph.end_way[node] - graph.first_way[node] > 1:
-                self._open_place[node] = self._open.size
-                self._open.push(node)
-        for place in range(self._dropped.size):
-            node = self._dropped.items[place]
-            if self._references[node] == 0 and self._open_place[node] >= 0:
-                last = self._open.pop()
-                if last != node:
-                    self._open.items[self._open_place[node]] = last
-                    self._open_place[last] = self._open_place[node]
-                self._open_place[node] = -1
-
-    def typical_rise(self) -> float:
-        """The median size of a change here, which sets the scale of temperatures."""
-        graph = self._graph
+    def _typical_rise(self) -> float:
         rises: list[float] = []
-        for _ in range(64 if self._open.size else 0):
-            node = self._open.items[self._random.randrange(self._open.size)]
-            way = self._random.randrange(graph.first_way[node], graph.end_way[node])
-            rise = abs(self._try(node, way, -inf))
-            if rise > 1e-12 * abs(self.cost):
-                rises.append(rise)
+        for _ in range(_SAMPLES):
+            way = self._random_way()
+            if way >= 0:
+                rise = abs(self.plan.propose(way))
+                self.plan.reject()
+                if rise > self._moves.noise:
+                    rises.append(rise)
         return sorted(rises)[len(rises) // 2] if rises else 0.0

@@ -1,0 +1,99 @@
+"""Branch and bound: enough to prove small problems with no outside solver."""
+
+from math import inf
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from subgoal.core.arrays import flags
+from subgoal.core.costs import is_cheaper
+from subgoal.shared.core import Core, forced_nodes
+from subgoal.shared.landmarks import Landmarks
+from subgoal.shared.simplify import simplified, without
+
+_EFFORT_PER_SIZE: Final = 60
+_EFFORT_PER_BRANCH: Final = 3000
+_CUTTING_PER_SIZE: Final = 100
+
+
+@final
+class Incumbent:
+    """The best plan so far, as choices in the user's graph."""
+
+    def __init__(self) -> None:
+        self.cost = inf
+        self.choice = vec[i64]()
+
+    def offer(self, core: Core, choice: vec[i64]) -> None:
+        cost = core.cost_of(choice)
+        if cost < self.cost or len(self.choice) == 0:
+            self.cost = cost
+            self.choice = core.restored(choice)
+
+
+@final
+class _Branch:
+    def __init__(self, core: Core, is_dropped: vec[bool], bound: float) -> None:
+        self.core = core
+        self.is_dropped = is_dropped
+        self.bound = bound
+
+
+@final
+class Branching:
+    """Splits on one way of a node that every plan needs: take it, or do without it."""
+
+    def __init__(self, core: Core, bound: float, incumbent: Incumbent) -> None:
+        self.effort: i64 = 0
+        self._incumbent = incumbent
+        self._branches = [_Branch(core, flags(core.graph.way_count()), bound)]
+
+    def lower_bound(self) -> float:
+        return min([self._incumbent.cost, *[branch.bound for branch in self._branches]])
+
+    def run(self, effort: i64) -> None:
+        last_effort = self.effort + effort
+        while self._branches and self.effort < last_effort:
+            branch = self._branches.pop()
+            if is_cheaper(branch.bound, self._incumbent.cost):
+                self._explore(without(branch.core, branch.is_dropped), branch.bound)
+
+    def _explore(self, core: Core, bound: float) -> None:
+        self.effort += _EFFORT_PER_BRANCH + _EFFORT_PER_SIZE * core.graph.size()
+        if core.tree_labels().cost[0] == inf:
+            return
+        core = simplified(core)
+        graph = core.graph
+        choice = core.tree_labels().choice
+        self._incumbent.offer(core, choice)
+        landmarks = Landmarks(core)
+        landmarks.cut_until(_CUTTING_PER_SIZE * graph.size(), self._incumbent.cost)
+        self.effort += landmarks.effort
+        bound = max(bound, landmarks.bound())
+        node = _most_disputed(core)
+        if node < 0 or not is_cheaper(bound, self._incumbent.cost):
+            return
+        taking = flags(graph.way_count())
+        for way in range(graph.way_count()):
+            taking[way] = not is_cheaper(landmarks.bound_with(way), self._incumbent.cost)
+        leaving = taking[:]
+        leaving[choice[node]] = True
+        for way in range(graph.first_way[node], graph.end_way[node]):
+            taking[way] |= way != choice[node]
+        self._branches.append(_Branch(core, leaving, bound))
+        self._branches.append(_Branch(core, taking, bound))
+
+
+def _most_disputed(core: Core) -> i64:
+    """A forced node that has a choice, with the fewest ways; -1 if just one plan is left."""
+    graph = core.graph
+    is_forced = forced_nodes(graph)
+    best: i64 = -1
+    fewest = graph.way_count() + 1
+    for node in range(graph.node_count()):
+        count = graph.end_way[node] - graph.first_way[node]
+        if is_forced[node] and 1 < count < fewest:
+            best = node
+            fewest = count
+    return best

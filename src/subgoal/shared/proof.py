@@ -1,0 +1,115 @@
+"""The `shared` objective as a CP-SAT model."""
+
+from collections import defaultdict
+from typing import Any
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from subgoal.andor.extract import plan_order
+from subgoal.andor.labels import NO_WAY
+from subgoal.core.cpsat import Prover, new_model, whole_costs
+from subgoal.core.driver import Driver
+from subgoal.shared.core import Core
+from subgoal.shared.search import SharedSearch
+
+
+def prove(search: SharedSearch, driver: Driver) -> None:
+    """Better the plan and the bound of `search`, until they meet or a limit is reached."""
+    core, cuts = search.what_is_left()
+    model = _Model(core, cuts)
+    model.hint(search.best.choice)
+    if not driver.may_go_on():
+        return
+    prover = Prover(model.model)
+    prover.run(driver)
+    if prover.has_solution:
+        search.best.offer(core, model.choice_in(prover.solver))
+        # The ways left out are only in plans dearer than the one that we had.
+        bound = min(core.settled_cost + prover.bound / model.scale, search.best.cost)
+        search.lower_bound = max(search.lower_bound, bound)
+
+
+class _Model:
+    def __init__(self, core: Core, cuts: list[list[int]]) -> None:
+        self._core = core
+        self._graph = graph = core.graph
+        self.model = model = new_model()
+        self._takes = [model.new_bool_var("") for _ in range(graph.way_count())]
+        self._uses = [self._any_of(self._ways_of(node)) for node in range(graph.node_count())]
+        self._level: dict[int, Any] = {}
+        self._arcs: list[tuple[Any, list[int]]] = []
+        model.add(self._uses[0] == 1)
+        users: dict[int, list[Any]] = defaultdict(list)
+        for node in range(graph.node_count()):
+            for needed, ways in self._ways_by_need(node).items():
+                arc = self._uses[node] if len(ways) == len(self._ways_of(node)) else self._any_of(ways)
+                self._arcs.append((arc, ways))
+                model.add_implication(arc, self._uses[needed])
+                self._order(node, needed, arc)
+                users[needed].append(arc)
+        if graph.has_negative_costs:  # a gain counts only if something needs it
+            for needed, arcs in users.items():
+                model.add_bool_or([~self._uses[needed], *arcs] if needed else [True])
+        for cut in cuts:
+            model.add_bool_or([self._takes[way] for way in cut])
+        costs, self.scale = whole_costs(list(graph.way_cost), [1] * graph.way_count())
+        model.minimize(sum(cost * take for cost, take in zip(costs, self._takes, strict=True) if cost))
+
+    def _ways_of(self, node: int) -> list[int]:
+        return list(range(self._graph.first_way[node], self._graph.end_way[node]))
+
+    def _ways_by_need(self, node: int) -> dict[int, list[int]]:
+        graph = self._graph
+        ways_by_need = defaultdict(list)
+        for way in self._ways_of(node):
+            for needed in graph.need_node[graph.first_need[way] : graph.first_need[way + 1]]:
+                ways_by_need[needed].append(way)
+        return ways_by_need
+
+    def _any_of(self, ways: list[int]) -> Any:
+        """A literal for: one of these ways, all of one node, is taken."""
+        if len(ways) == 1:
+            return self._takes[ways[0]]
+        literal = self.model.new_bool_var("")
+        self.model.add_exactly_one([~literal, *(self._takes[way] for way in ways)])
+        return literal
+
+    def _order(self, node: int, needed: int, arc: Any) -> None:
+        """A loop can only form inside a component, so only there do nodes get levels."""
+        components = self._core.components()
+        component = components.component_of[node]
+        if component == components.component_of[needed]:
+            size = components.ends.items[component + 1] - components.ends.items[component]
+            for member in (node, needed):
+                if member not in self._level:
+                    self._level[member] = self.model.new_int_var(0, size - 1, "")
+            self.model.add(self._level[node] > self._level[needed]).only_enforce_if(arc)
+
+    def hint(self, restored: vec[i64]) -> None:
+        """Give a value to every variable: CP-SAT takes a complete hint as its first solution."""
+        core, graph = self._core, self._graph
+        way_of = {origin: way for way, origin in enumerate(core.origin)}
+        nodes = range(graph.node_count())
+        choice = vec[i64]([way_of.get(restored[graph.name(node)], NO_WAY) for node in nodes])
+        order = plan_order(graph, choice, 0)
+        taken = {choice[node] for node in order}
+        groups = [(take, [way]) for way, take in enumerate(self._takes)] + self._arcs
+        groups += [(self._uses[node], self._ways_of(node)) for node in nodes]
+        for literal, ways in {literal.index: (literal, ways) for literal, ways in groups}.values():
+            self.model.add_hint(literal, not taken.isdisjoint(ways))
+        component_of = core.components().component_of
+        placed: dict[int, int] = defaultdict(int)
+        levels = dict.fromkeys(self._level, 0)
+        for node in filter(levels.__contains__, order):
+            levels[node] = placed[component_of[node]]
+            placed[component_of[node]] += 1
+        for node, level in levels.items():
+            self.model.add_hint(self._level[node], level)
+
+    def choice_in(self, solver: Any) -> vec[i64]:
+        choice = vec[i64]([NO_WAY] * self._graph.node_count())
+        for way, take in enumerate(self._takes):
+            if solver.boolean_value(take):
+                choice[self._graph.way_owner[way]] = way
+        return choice

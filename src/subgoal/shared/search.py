@@ -1,0 +1,95 @@
+"""The order of work for the `shared` objective, and how much effort each part gets."""
+
+from collections.abc import Iterator
+from math import inf
+
+from librt.vecs import vec
+
+from subgoal.andor.labels import Labels
+from subgoal.core.costs import is_cheaper
+from subgoal.core.driver import Slices
+from subgoal.model.errors import overflow_error
+from subgoal.shared.annealing import Annealer
+from subgoal.shared.branching import Branching, Incumbent
+from subgoal.shared.core import Core, Users
+from subgoal.shared.greedy import Greedy
+from subgoal.shared.landmarks import Landmarks
+from subgoal.shared.simplify import core_of, simplified, without
+
+# Effort is counted in needs looked at; a hundred million take about a second.
+_SLICE = 200_000
+_TYPED_WAYS = 300  # a problem this small is worth a real attempt at a proof
+
+
+class SharedSearch(Slices):
+    """An engine. `tree` holds a plan for `root`. If `is_patient`, only a proof or a limit ends it."""
+
+    def __init__(self, tree: Labels, root: int, *, is_patient: bool, keeps_cuts: bool) -> None:
+        super().__init__(self._work(tree, root, is_patient, keeps_cuts))
+        self.best = Incumbent()
+        self.best.choice = tree.choice
+        self.lower_bound = -inf if tree.graph.has_negative_costs else 0.0
+
+    def is_proved(self) -> bool:
+        return not is_cheaper(self.lower_bound, self.best.cost)
+
+    def _work(self, tree: Labels, root: int, is_patient: bool, keeps_cuts: bool) -> Iterator[None]:
+        core = core_of(tree.graph, root, tree)
+        yield
+        self._core = core = simplified(core)
+        yield
+        size = core.graph.size()
+        users = Users(core.graph)
+        greedy = Greedy(core.graph, users, 5_000_000 + 10 * size).choices()
+        start = min(greedy, core.tree_labels().choice, key=core.cost_of)
+        self.best.offer(core, start)
+        if abs(self.best.cost) == inf:
+            raise overflow_error()
+        self._landmarks = Landmarks(core, keeps_cuts)
+        yield from self._cut(10_000_000 + 20 * size)
+        if self.is_proved():
+            return
+        annealer = Annealer(core, users, start)
+        yield from self._anneal(annealer, 100 * size, 100 * size)
+        branching = Branching(core, self.lower_bound, self.best)
+        is_typed = core.graph.way_count() <= _TYPED_WAYS
+        yield from self._branch(branching, 40_000_000 if is_typed else 2_000_000)
+        most = min(40_000_000 + 3000 * size, 110_000_000 + 100 * size)
+        yield from self._anneal(annealer, 2_000_000 + 1000 * size, most)
+        while is_patient and not self.is_proved():
+            yield from self._cut(self._landmarks.effort + 2_000_000)
+            yield from self._anneal(annealer, inf, annealer.plan.effort + 6_000_000)
+            yield from self._branch(branching, branching.effort + 2_000_000)
+
+    def _cut(self, most: int) -> Iterator[None]:
+        landmarks = self._landmarks
+        self.lower_bound = max(self.lower_bound, landmarks.bound())
+        while not self.is_proved() and not landmarks.is_complete() and landmarks.effort < most:
+            landmarks.cut_until(landmarks.effort + _SLICE, self.best.cost)
+            self.lower_bound = max(self.lower_bound, landmarks.bound())
+            yield
+
+    def _anneal(self, annealer: Annealer, patience: float, most: int) -> Iterator[None]:
+        """Go on for `patience` after the last gain, and as long again as that gain took."""
+        plan = annealer.plan
+        while not self.is_proved() and plan.effort < min(most, 3 * annealer.effort_at_best + patience):
+            annealer.run(min(_SLICE, most))
+            if annealer.cost < self.best.cost:
+                self.best.offer(self._core, plan.choice)
+            yield
+
+    def _branch(self, branching: Branching, most: int) -> Iterator[None]:
+        while not self.is_proved() and branching.effort + 60 * self._core.graph.size() < most:
+            branching.run(_SLICE)
+            self.lower_bound = max(self.lower_bound, branching.lower_bound())
+            yield
+
+    def what_is_left(self) -> tuple[Core, list[list[int]]]:
+        """The problem without the ways that only dearer plans take, and its landmark cuts."""
+        core, landmarks = self._core, self._landmarks
+        ways = range(core.graph.way_count())
+        is_dropped = vec[bool]([is_cheaper(self.best.cost, landmarks.bound_with(way)) for way in ways])
+        left = without(core, is_dropped)
+        new_way = {origin: way for way, origin in enumerate(left.origin)}
+        cuts = [[core.origin[way] for way in cut] for cut in landmarks.cuts]
+        return left, [[new_way[origin] for origin in cut if origin in new_way] for cut in cuts]
