@@ -18,11 +18,14 @@ GROUPS = {
     "paths": """
         paths/arcs paths/frontiers paths/meeting paths/route paths/settled paths/*search paths/*space
     """,
-    "shared": """
+    "optimisers": """
         shared/annealing shared/branching shared/core shared/counted_plan shared/greedy
-        shared/landmarks shared/moves shared/simplify
+        shared/landmarks shared/moves shared/simplify bills/ledger bills/lines bills/search
     """,
-    "formats": "formats/declarations formats/egraph formats/ways formats/ways_tokens",
+    "formats": """
+        formats/declarations formats/egraph formats/ways formats/ways_tokens
+        formats/tables/builders formats/tables/names formats/tables/numbers formats/tables/rows
+    """,
 }
 
 

@@ -7,7 +7,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from subgoal.andor.labels import NO_WAY, Labels
-from subgoal.core.arrays import Stack, flags
+from subgoal.core.arrays import Stack, backwards, flags
 from subgoal.core.costs import LARGEST_COST, ROUNDING
 from subgoal.core.flat import REQUEST, FlatGraph
 from subgoal.model.errors import overflow_error
@@ -19,11 +19,17 @@ _MOST_FRACTION_STEPS: Final = 10_000
 
 def plan_order(graph: FlatGraph, choice: vec[i64], root: i64) -> vec[i64]:
     """The nodes that the choices lead to from `root`, needs first. Empty if the choices loop."""
+    return joint_order(graph, choice, vec[i64]([root]))
+
+
+def joint_order(graph: FlatGraph, choice: vec[i64], roots: vec[i64]) -> vec[i64]:
+    """The same for several roots, taken in turn."""
     order = Stack()
     is_entered = flags(graph.node_count())
     is_left = flags(graph.node_count())
     waiting = Stack()  # a node to enter, or the complement of one to leave
-    waiting.push(root)
+    for root in backwards(roots):
+        waiting.push(root)
     while waiting.size:
         node = waiting.pop()
         if node < 0:
@@ -62,8 +68,8 @@ def plan_of(graph: FlatGraph, ways: vec[i64], objective: str) -> Plan[Any]:
         exact = _exact_costs(graph, ways, objective)
         if exact:
             exact_total = sum(exact) if objective == "shared" else exact[-1]
-            return Plan(exact_total, start, partial(_steps, graph, ways, exact))
-    return Plan(tidy(total), start, partial(_steps, graph, ways, costs))
+            return Plan(exact_total, start, partial(_steps, graph, ways, exact), objective)
+    return Plan(tidy(total), start, partial(_steps, graph, ways, costs), objective)
 
 
 def _step_costs(graph: FlatGraph, ways: vec[i64], objective: str) -> vec[float]:

@@ -92,6 +92,7 @@ class Driver:
         self._max_memory = None if max_memory == inf else max_memory
         self._shows_progress = limits.get("progress", False) and sys.stderr.isatty()
         self.stopped_by: str | None = None
+        self.takes_single_steps = False
         self._memory: MemoryWatch | None = None
         self._next_check = _CHECK_SECONDS
         self._began = perf_counter()
@@ -123,7 +124,7 @@ class Driver:
                 sys.stderr.write("\r\x1b[K")
 
     def _run(self, engine: Engine) -> bool:
-        longest_stride = engine.stride
+        longest_stride = 1 if self.takes_single_steps else engine.stride
         # An engine that calls the user's code starts with care: one call may take seconds.
         stride = max(1, longest_stride >> 8)
         while self.may_go_on(engine.expanded):

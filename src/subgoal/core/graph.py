@@ -46,6 +46,8 @@ class Graph(Mapping[N, list[Way[N]]]):
     """What the reader had to say about the file; every result repeats it."""
     needs_goal: bool
     """The source held only moves, so nothing in it is a goal."""
+    is_parts_table = False
+    """It was read from one, so its reader will want the bill."""
     derived: dict[str, Any]
     """Forms of this graph that engines make on first use and then share."""
 
@@ -160,6 +162,7 @@ class Graph(Mapping[N, list[Way[N]]]):
         changed: Graph[N] = Graph(flat, self.start)
         changed.estimates = dict(self.estimates)
         changed.notes = list(self.notes)
+        changed.is_parts_table = self.is_parts_table
         return changed
 
     def __getitem__(self, node: N) -> list[Way[N]]:

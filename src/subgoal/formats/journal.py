@@ -132,7 +132,7 @@ class Journal:
         """Nothing is written until the whole file has been found sound."""
         self._file.seek(0)
         sound_size = 0
-        with open(self._file.fileno(), "rb", closefd=False) as lines:  # noqa: PTH123
+        with open(self._file.fileno(), "rb", closefd=False) as lines:
             header = lines.readline(1000)
             if header.endswith(b"\n") or not _HEADER.startswith(header):
                 self._check_header(header)

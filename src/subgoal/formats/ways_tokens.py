@@ -104,7 +104,7 @@ class Scanner:
                 break
             if code == ARROW or self._is_arrow(place):
                 return True
-            is_quote = code == _QUOTE or code == _OPENING_QUOTE  # noqa: SIM109
+            is_quote = code == _QUOTE or code == _OPENING_QUOTE
             place = self._end_of_quote(place) if is_quote else place + 1
         return False
 

@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 class Displayed:
     """A value that `print` and notebooks can show. The API fills in `renderers`."""
 
-    renderers: ClassVar[dict[str, Callable[[Any], str]]] = {}
+    renderers: ClassVar[dict[str, Callable[..., Any]]] = {}
 
     def __str__(self) -> str:
-        return self.renderers["text"](self)
+        return str(self.renderers["text"](self))
 
     def _repr_html_(self) -> str:
-        return self.renderers["html"](self)
+        return str(self.renderers["html"](self))

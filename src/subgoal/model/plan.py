@@ -36,9 +36,16 @@ class Plan(Displayed, Generic[N]):
     Iterate over it for the steps, or index it by node.
     """
 
-    def __init__(self, cost: float, start: Way[N], make_steps: Callable[[], list[Step[N]]]) -> None:
+    def __init__(
+        self,
+        cost: float,
+        start: Way[N],
+        make_steps: Callable[[], list[Step[N]]],
+        objective: str = "tree",
+    ) -> None:
         self.cost = cost
         self.start = start
+        self.objective = objective
         # Many callers want only the cost, so the steps are made on first use.
         self._make_steps = make_steps
 
@@ -74,7 +81,7 @@ class Plan(Displayed, Generic[N]):
         return hash(self.cost)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (Plan, (self.cost, self.start, self.steps.copy))
+        return (Plan, (self.cost, self.start, self.steps.copy, self.objective))
 
     def __repr__(self) -> str:
         return f"<Plan of {len(self)} steps, cost {self.cost!r}>"

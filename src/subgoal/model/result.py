@@ -37,7 +37,7 @@ class Result(Displayed, Generic[N]):
     """The states from start to goal, when a path was searched for."""
     missing: list[list[N]] = field(default_factory=list)
     """When no plan exists: things that would make one possible, each with the chain down to it."""
-    make_bill: Callable[[], Bill[N]] | None = field(default=None, compare=False)
+    make_bill: Callable[[], Bill[N] | None] | None = field(default=None, compare=False)
 
     @property
     def moves(self) -> list[Any] | None:

@@ -97,7 +97,11 @@ class Way(Generic[N]):
     ) -> None: ...
     @overload
     def __init__(
-        self, *needs: Need[N] | N, cost: SupportsFloat = 0, label: Any = None, makes: SupportsFloat = 1
+        self,
+        *needs: Need[N] | N,
+        cost: SupportsFloat = 0,
+        label: Any = None,
+        makes: SupportsFloat = 1,
     ) -> None: ...
     def __init__(
         self, *needs: Any, cost: SupportsFloat = 0, label: Any = None, makes: SupportsFloat = 1

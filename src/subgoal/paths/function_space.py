@@ -166,10 +166,10 @@ class FunctionSpace(Space):
     def estimate(self, arc: i64) -> float:
         return 0.0 if self._heuristic is None else estimate_of(self._heuristic, self._arcs[arc][0])
 
-    def start_estimate(self) -> float:
+    def estimate_at(self, state: i64, visit: i64) -> float:
         if self._heuristic is None:
             return 0.0
-        return estimate_of(self._heuristic, self.name(self.start, 0))
+        return estimate_of(self._heuristic, self.name(state, visit))
 
     def keep(self, arc: i64, visit: i64) -> None:
         if self._keeps_moves:

@@ -46,7 +46,7 @@ class GraphSearch(PathSearch):
         self._depth = vec[i32]()
         self._visits_of: dict[int, list[int]] = {}
         self._estimate = vec[float]()
-        self._start_estimate = space.start_estimate()
+        self._start_estimate = space.estimate_at(space.start, 0)
         self._make_room()
         if self._start_estimate < inf:
             self._add_visit(space.start, NOTHING, 0.0, self._start_estimate)
@@ -56,6 +56,9 @@ class GraphSearch(PathSearch):
 
     def state(self, visit: i64) -> i64:
         return i64(self._state[visit])
+
+    def parent(self, visit: i64) -> i64:
+        return i64(self._parent[visit])
 
     def spent(self, visit: i64) -> float:
         return self._spent[visit]
@@ -83,19 +86,20 @@ class GraphSearch(PathSearch):
                     return True
                 if self.is_superseded(visit):
                     continue
-                if self.watcher is not None:
-                    self.watcher(visit)
                 self.current = visit
                 if self.space.is_goal(self.state(visit), visit):
+                    self.report(visit, False)
                     self.has_goal = True
                     return True
             visit = self.current
             if self._counts_depth and i64(self._depth[visit]) >= self.max_depth:
+                self.report(visit, False)
                 self.depth_cut = min(self.depth_cut, self._spent[visit] + self._estimate[visit])
             elif allowance == 0:
                 return False
             else:
                 allowance -= 1
+                self.report(visit, True)
                 self._expand(visit)
             self.current = NOTHING
 
@@ -113,9 +117,7 @@ class GraphSearch(PathSearch):
         for arc in range(first, space.end):
             spent = before + costs[arc]
             known = least_spent[targets[arc]]
-            if known == inf or (self._reopens and spent < known * _CLEARLY_LESS):
-                self._arrive(arc, visit, spent)
-            elif self._counts_depth and not self._is_dominated(targets[arc], visit, spent):
+            if known == inf or (self._reopens and spent < known * _CLEARLY_LESS) or (self._counts_depth and not self._is_dominated(targets[arc], visit, spent)):
                 self._arrive(arc, visit, spent)
 
     def _is_dominated(self, state: i64, parent: i64, spent: float) -> bool:
@@ -180,7 +182,7 @@ class GraphSearch(PathSearch):
         trail = Stack()
         while visit != NOTHING:
             trail.push(visit)
-            visit = i64(self._parent[visit])
+            visit = self.parent(visit)
         visits = backwards(trail.content())
         states = vec[i64]([self.state(visit) for visit in visits])
         return self.space.route(

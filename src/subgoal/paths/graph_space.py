@@ -43,12 +43,9 @@ class GraphSpace(Space):
         return self.arcs.first[state]
 
     def estimate(self, arc: i64) -> float:
-        return self._estimate_of(self.targets[arc])
+        return self.estimate_at(self.targets[arc], 0)
 
-    def start_estimate(self) -> float:
-        return self._estimate_of(self.start)
-
-    def _estimate_of(self, state: i64) -> float:
+    def estimate_at(self, state: i64, visit: i64) -> float:
         name = self.arcs.name(state)
         if self._heuristic is None or name is FINISH:
             return 0.0

@@ -133,8 +133,9 @@ class PackedSpace(Space):
     def estimate(self, arc: i64) -> float:
         return self._estimates[arc]
 
-    def start_estimate(self) -> float:
-        return self._plain.start_estimate()
+    def estimate_at(self, state: i64, visit: i64) -> float:
+        plain = self._plain.restarted_at(self.name(state, visit))
+        return plain.estimate_at(plain.start, 0)
 
     def keep(self, arc: i64, visit: i64) -> None:
         if visit < len(self._is_goal_visit):

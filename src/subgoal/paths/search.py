@@ -26,10 +26,15 @@ class PathSearch:
         # The least that a path could cost among those that a limit cut off.
         self.cost_cut = inf
         self.depth_cut = inf
-        self.watcher: Callable[[int], None] | None = None  # told of each visit taken up
+        # Told of each visit that is taken up, and whether it is about to be expanded.
+        self.watcher: Callable[[int, bool], None] | None = None
 
     def step(self, allowance: i64) -> bool:
         raise NotImplementedError
+
+    def report(self, visit: i64, expands: bool) -> None:
+        if self.watcher is not None:
+            self.watcher(visit, expands)
 
     def route(self) -> Route:
         """The path to the goal just reached."""

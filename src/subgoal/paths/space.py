@@ -27,6 +27,7 @@ class Space:
         self.costs = vec[float]()
         self.end: i64 = 0
         self.is_informed = False
+        self.is_backward = False
         self.keeps_visits = False
         self.only_goal: i64 = NO_STATE  # set where the goal is one known, numbered state
         # Of the moves seen so far, or of all moves where they are known beforehand.
@@ -47,7 +48,7 @@ class Space:
     def estimate(self, arc: i64) -> float:
         raise NotImplementedError
 
-    def start_estimate(self) -> float:
+    def estimate_at(self, state: i64, visit: i64) -> float:
         raise NotImplementedError
 
     def keep(self, arc: i64, visit: i64) -> None:

@@ -47,7 +47,7 @@ class TreeSearch(PathSearch):
         # Under a limit on the other measure, the first arrival does not dominate later ones.
         self._remembers = remembers and (max_cost if measure == BY_DEPTH else max_depth) == inf
         self._reached_at: dict[int, float] = {}
-        self._start_estimate = space.start_estimate()
+        self._start_estimate = space.estimate_at(space.start, 0)
         self._is_confirming = False
         self.bound = inf
         self._next_bound = 0.0 if measure == BY_DEPTH else self._start_estimate
@@ -65,15 +65,18 @@ class TreeSearch(PathSearch):
             elif self._next_arc[depth] != _UNEXPANDED:
                 self._try_children(depth)
             elif depth >= self.max_depth:
+                self.report(depth, False)
                 self.depth_cut = min(self.depth_cut, self.spent[depth] + self._estimate[depth])
                 self._retreat()
             elif self._measure == BY_DEPTH and float(depth) >= self.bound:
+                self.report(depth, False)
                 self._next_bound = float(depth + 1)
                 self._retreat()
             elif allowance == 0:
                 return False
             else:
                 allowance -= 1
+                self.report(depth, True)
                 free = self._end_arc[depth - 1] if depth else 0
                 first = space.expand(self.states[depth], depth, free)
                 self._next_arc[depth] = first
@@ -142,9 +145,9 @@ class TreeSearch(PathSearch):
         self._estimate[depth] = estimate
         self._next_arc[depth] = _UNEXPANDED
         self._link(depth)
-        if self.watcher is not None:
-            self.watcher(depth)
         self.has_goal = not self._is_confirming and self.space.is_goal(state, depth)
+        if self.has_goal:
+            self.report(depth, False)
 
     def _link(self, depth: i64) -> None:
         bucket = self._bucket(self.states[depth])

@@ -77,7 +77,9 @@ class Moves:
         chosen = plan.choice[node]
         if graph.need_count(chosen) == 0:
             return inf
-        evicted = graph.need_node[self._random.randrange(graph.first_need[chosen], graph.first_need[chosen + 1])]
+        evicted = graph.need_node[
+            self._random.randrange(graph.first_need[chosen], graph.first_need[chosen + 1])
+        ]
         if plan.references[evicted] > _MOST_TRIALS:
             return inf
         rise = 0.0

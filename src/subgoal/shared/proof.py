@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from subgoal.andor.extract import plan_order
 from subgoal.andor.labels import NO_WAY
-from subgoal.core.cpsat import Prover, new_model, whole_costs
+from subgoal.core.cpsat import Levels, Prover, new_model, whole_costs
 from subgoal.core.driver import Driver
 from subgoal.shared.core import Core
 from subgoal.shared.search import SharedSearch
@@ -37,16 +37,20 @@ class _Model:
         self.model = model = new_model()
         self._takes = [model.new_bool_var("") for _ in range(graph.way_count())]
         self._uses = [self._any_of(self._ways_of(node)) for node in range(graph.node_count())]
-        self._level: dict[int, Any] = {}
+        self._levels = Levels(model, core.components())
         self._arcs: list[tuple[Any, list[int]]] = []
         model.add(self._uses[0] == 1)
         users: dict[int, list[Any]] = defaultdict(list)
         for node in range(graph.node_count()):
             for needed, ways in self._ways_by_need(node).items():
-                arc = self._uses[node] if len(ways) == len(self._ways_of(node)) else self._any_of(ways)
+                arc = (
+                    self._uses[node]
+                    if len(ways) == len(self._ways_of(node))
+                    else self._any_of(ways)
+                )
                 self._arcs.append((arc, ways))
                 model.add_implication(arc, self._uses[needed])
-                self._order(node, needed, arc)
+                self._levels.order(node, needed, arc)
                 users[needed].append(arc)
         if graph.has_negative_costs:  # a gain counts only if something needs it
             for needed, arcs in users.items():
@@ -54,7 +58,9 @@ class _Model:
         for cut in cuts:
             model.add_bool_or([self._takes[way] for way in cut])
         costs, self.scale = whole_costs(list(graph.way_cost), [1] * graph.way_count())
-        model.minimize(sum(cost * take for cost, take in zip(costs, self._takes, strict=True) if cost))
+        model.minimize(
+            sum(cost * take for cost, take in zip(costs, self._takes, strict=True) if cost)
+        )
 
     def _ways_of(self, node: int) -> list[int]:
         return list(range(self._graph.first_way[node], self._graph.end_way[node]))
@@ -75,17 +81,6 @@ class _Model:
         self.model.add_exactly_one([~literal, *(self._takes[way] for way in ways)])
         return literal
 
-    def _order(self, node: int, needed: int, arc: Any) -> None:
-        """A loop can only form inside a component, so only there do nodes get levels."""
-        components = self._core.components()
-        component = components.component_of[node]
-        if component == components.component_of[needed]:
-            size = components.ends.items[component + 1] - components.ends.items[component]
-            for member in (node, needed):
-                if member not in self._level:
-                    self._level[member] = self.model.new_int_var(0, size - 1, "")
-            self.model.add(self._level[node] > self._level[needed]).only_enforce_if(arc)
-
     def hint(self, restored: vec[i64]) -> None:
         """Give a value to every variable: CP-SAT takes a complete hint as its first solution."""
         core, graph = self._core, self._graph
@@ -98,14 +93,7 @@ class _Model:
         groups += [(self._uses[node], self._ways_of(node)) for node in nodes]
         for literal, ways in {literal.index: (literal, ways) for literal, ways in groups}.values():
             self.model.add_hint(literal, not taken.isdisjoint(ways))
-        component_of = core.components().component_of
-        placed: dict[int, int] = defaultdict(int)
-        levels = dict.fromkeys(self._level, 0)
-        for node in filter(levels.__contains__, order):
-            levels[node] = placed[component_of[node]]
-            placed[component_of[node]] += 1
-        for node, level in levels.items():
-            self.model.add_hint(self._level[node], level)
+        self._levels.hint(order)
 
     def choice_in(self, solver: Any) -> vec[i64]:
         choice = vec[i64]([NO_WAY] * self._graph.node_count())

@@ -58,7 +58,7 @@ class SharedSearch(Slices):
         yield from self._anneal(annealer, 2_000_000 + 1000 * size, most)
         while is_patient and not self.is_proved():
             yield from self._cut(self._landmarks.effort + 2_000_000)
-            yield from self._anneal(annealer, inf, annealer.plan.effort + 6_000_000)
+            yield from self._anneal(annealer, 1 << 60, annealer.plan.effort + 6_000_000)
             yield from self._branch(branching, branching.effort + 2_000_000)
 
     def _cut(self, most: int) -> Iterator[None]:
@@ -69,10 +69,12 @@ class SharedSearch(Slices):
             self.lower_bound = max(self.lower_bound, landmarks.bound())
             yield
 
-    def _anneal(self, annealer: Annealer, patience: float, most: int) -> Iterator[None]:
+    def _anneal(self, annealer: Annealer, patience: int, most: int) -> Iterator[None]:
         """Go on for `patience` after the last gain, and as long again as that gain took."""
         plan = annealer.plan
-        while not self.is_proved() and plan.effort < min(most, 3 * annealer.effort_at_best + patience):
+        while not self.is_proved() and plan.effort < min(
+            most, 3 * annealer.effort_at_best + patience
+        ):
             annealer.run(min(_SLICE, most))
             if annealer.cost < self.best.cost:
                 self.best.offer(self._core, plan.choice)
@@ -88,7 +90,9 @@ class SharedSearch(Slices):
         """The problem without the ways that only dearer plans take, and its landmark cuts."""
         core, landmarks = self._core, self._landmarks
         ways = range(core.graph.way_count())
-        is_dropped = vec[bool]([is_cheaper(self.best.cost, landmarks.bound_with(way)) for way in ways])
+        is_dropped = vec[bool](
+            [is_cheaper(self.best.cost, landmarks.bound_with(way)) for way in ways]
+        )
         left = without(core, is_dropped)
         new_way = {origin: way for way, origin in enumerate(left.origin)}
         cuts = [[core.origin[way] for way in cut] for cut in landmarks.cuts]

@@ -12,7 +12,7 @@ from subgoal.views.wording import Words, counted, name, number
 _DEEPEST = 16
 
 
-def tree_lines(plan: Plan[Any], objective: str, say: Words) -> Iterator[str]:
+def tree_lines(plan: Plan[Any], say: Words) -> Iterator[str]:
     above, below = f"  ({say('see above')})", f"  ({say('see below')})"
     printed: set[Any] = set()
     put_off: set[Any] = set()
@@ -23,7 +23,7 @@ def tree_lines(plan: Plan[Any], objective: str, say: Words) -> Iterator[str]:
         while waiting:
             need, branch, trunk, depth = waiting.pop()
             step = plan[need.node]
-            line = branch + _costed(need, step, objective, say)
+            line = branch + _costed(need, step, plan.objective, say)
             if need.node in printed:
                 yield line + above
             elif need.node in put_off or (depth == _DEEPEST and step.way.needs):

@@ -7,6 +7,7 @@ import msgspec
 from subgoal.model.bill import Bill, Line
 from subgoal.model.plan import Plan
 from subgoal.model.result import Result
+from subgoal.model.trace import Trace
 from subgoal.model.ways import Need
 from subgoal.views.wording import Words
 
@@ -53,6 +54,14 @@ def result_record(result: Result[Any], say: Words) -> dict[str, Any]:
         "missing": result.missing,
         "notes": [say.note(note) for note in result.notes],
         "stats": result.stats._asdict(),
+    }
+
+
+def trace_record(trace: Trace, say: Words) -> dict[str, Any]:
+    return {
+        "steps": trace.steps,
+        "expanded": trace.expanded,
+        "result": result_record(trace.result, say),
     }
 
 

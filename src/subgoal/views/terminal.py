@@ -36,6 +36,12 @@ def headline(result: Result[Any], say: Words) -> str:
     return text
 
 
+def summary(result: Result[Any], say: Words) -> list[str]:
+    """The outcome in a few sentences, without the plan."""
+    path = [] if result.path is None else [" → ".join(map(name, result.path))]
+    return [headline(result, say), *path, *(name(say.note(note)) for note in result.notes)]
+
+
 def result_lines(
     result: Result[Any], say: Words, *, has_quantities: bool | None = None, most: float = inf
 ) -> Iterator[str]:
@@ -46,18 +52,18 @@ def result_lines(
     bill = result.bill if has_quantities else None
     leads = bill is not None and plan is not None and not isclose(bill.cost, plan.cost)
     if bill is not None and leads:
-        yield from _cut(bill_lines(bill, say), most, say)
+        yield from cut(bill_lines(bill, say), most, say)
         yield ""
         yield say("The plan in fractions of a run, which no bill can beat:")
     yield headline(result, say)
     if plan is not None:
         yield ""
         is_path = result.path is not None
-        body = _path_lines(plan) if is_path else tree_lines(plan, result.objective, say)
-        yield from _cut(body, most, say)
+        body = _path_lines(plan) if is_path else tree_lines(plan, say)
+        yield from cut(body, most, say)
     if bill is not None and not leads:
         yield ""
-        yield from _cut(bill_lines(bill, say), most, say)
+        yield from cut(bill_lines(bill, say), most, say)
     notes = [say.note(note) for note in result.notes]
     if plan is not None and result.objective == "tree" and not has_quantities and not result.path:
         notes += _paid_twice(plan, say)
@@ -66,7 +72,7 @@ def result_lines(
         yield from map(name, notes)
 
 
-def _cut(lines: Iterable[str], most: float, say: Words) -> Iterator[str]:
+def cut(lines: Iterable[str], most: float, say: Words) -> Iterator[str]:
     rest = iter(lines)
     yield from rest if most == inf else islice(rest, int(most))
     if next(rest, None) is not None:
@@ -83,8 +89,13 @@ def _paid_twice(plan: Plan[Any], say: Words) -> list[str]:
     for way in (plan.start, *(step.way for step in reversed(plan.steps))):
         for need in way.full_needs():
             if need.node in met and plan[need.node].cost > 0:
-                text = "{node} is used more than once and paid for each time; --objective shared pays once."
-                return [say(text, node=name(need.node))]
+                return [
+                    say(
+                        "{node} is used more than once, and was paid for each time; "
+                        "--objective shared pays once.",
+                        node=name(need.node),
+                    )
+                ]
             met.add(need.node)
     return []
 

@@ -1,0 +1,45 @@
+"""Find the cheapest way to reach a goal: a path in a state space, or a plan in an AND/OR graph."""
+
+from subgoal.api.display import draw
+from subgoal.api.files import load, read_table, save
+from subgoal.api.paths import distances, find_all, find_path
+from subgoal.api.plans import plans
+from subgoal.api.search import Search
+from subgoal.api.slow import solve_async
+from subgoal.api.solve import solve
+from subgoal.api.trace import trace
+from subgoal.core.graph import Graph
+from subgoal.model.bill import Bill
+from subgoal.model.errors import FormatError, Interrupted, SubgoalError
+from subgoal.model.plan import Plan, Step
+from subgoal.model.result import Result
+from subgoal.model.status import Status
+from subgoal.model.trace import Trace
+from subgoal.model.ways import Need, Way
+
+__all__ = [
+    "Bill",
+    "FormatError",
+    "Graph",
+    "Interrupted",
+    "Need",
+    "Plan",
+    "Result",
+    "Search",
+    "Status",
+    "Step",
+    "SubgoalError",
+    "Trace",
+    "Way",
+    "distances",
+    "draw",
+    "find_all",
+    "find_path",
+    "load",
+    "plans",
+    "read_table",
+    "save",
+    "solve",
+    "solve_async",
+    "trace",
+]

@@ -1,0 +1,5 @@
+"""`python -m subgoal`."""
+
+from subgoal.cli.main import main
+
+main()

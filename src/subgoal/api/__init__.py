@@ -1,0 +1,1 @@
+"""The public functions: they check arguments, pick an engine and run it."""

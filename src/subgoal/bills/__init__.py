@@ -1,0 +1,1 @@
+"""From a plan in fractions to a bill in whole runs."""

@@ -1,0 +1,147 @@
+"""What the commands share: reading a problem, naming nodes, and printing."""
+
+import shutil
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from math import inf
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from subgoal.api.files import FORMATS, load
+from subgoal.api.path_query import DIRECTIONS
+from subgoal.api.solve import METHODS
+from subgoal.core.graph import Graph
+from subgoal.formats.output import checked_suffix
+from subgoal.formats.ways import parse_request
+from subgoal.formats.ways_tokens import plain_name
+from subgoal.model.errors import FormatError, SubgoalError, quote
+from subgoal.model.status import Status
+from subgoal.model.ways import Need, Way
+from subgoal.views.wording import LANGUAGES
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+EXIT_CODES = {Status.OPTIMAL: 0, Status.FEASIBLE: 0, Status.IMPOSSIBLE: 1, Status.UNKNOWN: 3}
+
+_MOST_TERMINAL_LINES = 200
+_PLAIN_SIGNS = str.maketrans(
+    {"├": "|", "│": "|", "└": "`", "─": "-", "×": "x", "→": "->", "∞": "inf"}
+)
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+file_options = _together(
+    click.option("--format", type=click.Choice(FORMATS), help="If the file's name does not tell."),
+    click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="ROLE=HEADER",
+        help="Which column of a table is the item, way, component, amount, makes, price, cost, "
+        "from or to.",
+    ),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="A table's decimal mark."),
+    click.option("--undirected", is_flag=True, help="Each row of an edge list goes both ways."),
+)
+
+search_options = _together(
+    click.option("--goal", metavar="NODE", help="Where a path ends; a node solved as it stands."),
+    click.option("--method", type=click.Choice(METHODS), help="Search with this method."),
+    click.option("--direction", type=click.Choice(DIRECTIONS), help="For a path."),
+    click.option("--weight", type=float, metavar="W", help="On the estimates, for astar."),
+    click.option("--width", type=int, metavar="N", help="Of the beam."),
+    click.option("--timeout", type=float, metavar="S", help="Stop after so many seconds."),
+    click.option("--max-expansions", type=int, metavar="N", help="Stop after so many expansions."),
+    click.option("--max-cost", type=float, metavar="COST", help="Take no dearer plan."),
+    click.option("--max-depth", type=int, metavar="N", help="Take no longer path."),
+)
+
+lang_option = click.option(
+    "--lang", type=click.Choice(LANGUAGES), default="en", help="Of the output."
+)
+
+
+def read_graph(file: str, options: dict[str, Any]) -> Graph[str]:
+    """Load `file`, taking the file options out of `options`."""
+    columns = dict(
+        pair(text, "--column", "ROLE=HEADER", str.partition) for text in options.pop("columns")
+    )
+    others = {name: options.pop(name) for name in ("format", "sheet", "decimal", "undirected")}
+    return load("/dev/stdin" if file == "-" else file, columns=columns, **others)
+
+
+def pair(text: str, option: str, shape: str, cut: Callable[[str, str], Any]) -> tuple[str, str]:
+    left, sign, right = cut(text, "=")
+    if not sign:
+        raise SubgoalError(f"{option} takes {shape}, not {quote(text)}")
+    return left.strip(), right.strip()
+
+
+@contextmanager
+def about(file: str) -> Iterator[None]:
+    """Let an error that is about the problem name its file."""
+    try:
+        yield
+    except FormatError:
+        raise
+    except SubgoalError as error:
+        raise FormatError(file, None, str(error)) from None
+
+
+def node_named(graph: Graph[str], text: str) -> str:
+    return text if text in graph else plain_name(text)
+
+
+def start_named(graph: Graph[str], texts: Iterable[str]) -> Any:
+    """Each text is a node, or is written as a start in a file is: `2*wheel + frame`."""
+    needs: list[Need[str]] = []
+    for text in texts:
+        node = node_named(graph, text)
+        parsed = None if node in graph else parse_request(text)
+        needs += parsed if parsed and any(need.node in graph for need in parsed) else [Need(node)]
+    if len(needs) == 1 and needs[0].amount == 1:
+        return needs[0].node
+    return Way(*needs) if needs else None
+
+
+def output_suffix(output: str, file: str, choices: Collection[str]) -> str:
+    if Path(output).exists() and Path(file).exists() and Path(output).samefile(file):
+        raise SubgoalError(f"-o {output} would overwrite the input")
+    return checked_suffix(output, choices)
+
+
+def most_lines() -> float:
+    return _MOST_TERMINAL_LINES if sys.stdout.isatty() else inf
+
+
+def terminal_width() -> int | None:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
+def show(lines: Iterable[str]) -> None:
+    is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
+    rest = iter(lines)
+    while batch := list(islice(rest, 4096)):
+        text = "\n".join(batch) + "\n"
+        sys.stdout.write(text if is_unicode else text.translate(_PLAIN_SIGNS))
+
+
+def show_json(line: bytes) -> None:
+    """JSON is UTF-8 whatever the terminal is."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(line)

@@ -1,0 +1,43 @@
+"""`subgoal draw`."""
+
+from typing import Any
+
+import click
+
+from subgoal.api.display import PICTURE_SUFFIXES, draw
+from subgoal.api.request import OBJECTIVES
+from subgoal.cli import common
+from subgoal.views.wording import Words
+
+
+@click.command("draw")
+@click.argument("file")
+@click.argument("starts", metavar="[START]...", nargs=-1)
+@click.option(
+    "-o", "--output", required=True, metavar="OUT", help="A .svg, .png, .pdf or .dot file."
+)
+@click.option("--goal", metavar="NODE", help="Where a path ends; a node solved as it stands.")
+@click.option("--objective", type=click.Choice(OBJECTIVES), default="tree", help="Of the plan.")
+@click.option("--plan/--no-plan", default=True, help="Whether to pick out the cheapest plan.")
+@common.file_options
+@common.lang_option
+def draw_command(
+    file: str,
+    starts: tuple[str, ...],
+    output: str,
+    goal: str | None,
+    objective: str,
+    plan: bool,
+    lang: str,
+    **options: Any,
+) -> int:
+    """Draw FILE, with its cheapest plan picked out."""
+    common.output_suffix(output, file, PICTURE_SUFFIXES)
+    graph = common.read_graph(file, options)
+    with common.about(file):
+        start = common.start_named(graph, starts)
+        goal = goal and common.node_named(graph, goal)
+        picture = draw(graph, start, goal=goal, objective=objective, plan=plan, lang=lang)
+    picture.save(output)
+    common.show(Words(lang).note(note) for note in picture.notes)
+    return 0

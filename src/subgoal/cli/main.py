@@ -1,0 +1,84 @@
+"""The `subgoal` command: its subcommands, its version, and how it ends."""
+
+import io
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from subgoal.cli.common import BAD_INPUT, INTERRUPTED
+from subgoal.cli.convert import convert_command
+from subgoal.cli.draw import draw_command
+from subgoal.cli.solve import solve_command
+from subgoal.cli.trace import trace_command
+from subgoal.core import heap
+from subgoal.model.errors import SubgoalError
+from subgoal.views.wording import name
+
+_PIPE_CLOSED = 141  # as a shell reports death by SIGPIPE
+
+
+def _show_version(context: click.Context, _: click.Parameter, is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        build = "uncompiled" if heap.__file__.endswith(".py") else "compiled"
+        click.echo(f"subgoal {version('subgoal')} ({build})")
+        context.exit()
+
+
+@click.group(
+    commands=[solve_command, trace_command, draw_command, convert_command],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version, and whether the engines are compiled.",
+)
+def commands() -> None:
+    """Find the cheapest way to reach a goal.
+
+    FILE is a .ways file, an e-graph in JSON, Prolog facts, or a table of parts or edges (CSV, TSV,
+    xlsx, xls, ods). Exit codes: 0 a plan was found, 1 none exists, 2 bad input, 3 unknown.
+    """
+
+
+def main(arguments: list[str] | None = None) -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    sys.exit(_run(sys.argv[1:] if arguments is None else arguments))
+
+
+def _run(arguments: list[str]) -> int:
+    try:
+        with commands.make_context("subgoal", arguments) as context:
+            code: int = commands.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as ended:
+        return ended.exit_code
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except SubgoalError as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("there is not enough memory for this input")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        # Python would try the same output again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return (
+            _PIPE_CLOSED if isinstance(error, BrokenPipeError) else _fail(f"cannot write: {error}")
+        )
+    return code
+
+
+def _fail(message: str) -> int:
+    click.echo(f"subgoal: {name(message)}", err=True)
+    return BAD_INPUT

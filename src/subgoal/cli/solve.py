@@ -1,0 +1,190 @@
+"""`subgoal solve`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from math import inf
+from typing import Any
+
+import click
+
+from subgoal.api.display import PICTURE_SUFFIXES, draw
+from subgoal.api.plans import plans
+from subgoal.api.request import OBJECTIVES
+from subgoal.api.solve import solve
+from subgoal.cli import common
+from subgoal.core.graph import Graph
+from subgoal.formats.output import write_file
+from subgoal.model.errors import Interrupted, SubgoalError, quote
+from subgoal.model.notes import Note
+from subgoal.model.plan import Plan
+from subgoal.model.result import Result
+from subgoal.model.status import Status
+from subgoal.views.terminal import result_lines, runner_up_lines
+from subgoal.views.wording import Words
+
+
+@click.command("solve")
+@click.argument("file")
+@click.argument("starts", metavar="[START]...", nargs=-1)
+@click.option(
+    "--objective",
+    type=click.Choice(OBJECTIVES),
+    default="tree",
+    help="How a node that is needed twice is paid for: twice, once, or side by side.",
+)
+@click.option("--quantity", type=float, default=1, metavar="N", help="How many of each start.")
+@click.option("--top", type=click.IntRange(min=1), metavar="K", help="Show the K cheapest plans.")
+@click.option("--have", multiple=True, metavar="ITEM", help="Make an item free.")
+@click.option("--price", "prices", multiple=True, metavar="ITEM=COST", help="Offer it for sale.")
+@click.option("--without", multiple=True, metavar="ITEM", help="Forbid it.")
+@click.option("--raw", type=float, metavar="COST", help="The price of each item that has no way.")
+@click.option("--prove", is_flag=True, help="Prove a shared plan, or the bill, with CP-SAT.")
+@common.search_options
+@common.file_options
+@common.lang_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, one object for each plan.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="OUT",
+    help="Also write the bill (.csv), a picture (.svg, .png, .pdf, .dot), .json or .txt.",
+)
+def solve_command(
+    file: str,
+    starts: tuple[str, ...],
+    top: int | None,
+    lang: str,
+    as_json: bool,
+    output: str | None,
+    **options: Any,
+) -> int:
+    """Print the cheapest plan for START, or for the start that FILE names."""
+    suffix = output and common.output_suffix(
+        output, file, (".csv", ".json", ".txt", *PICTURE_SUFFIXES)
+    )
+    if top and (
+        options["objective"] != "tree" or options["method"] or options["max_depth"] is not None
+    ):
+        raise SubgoalError(
+            "--top ranks plans by tree cost: it takes no --objective, --method or --max-depth"
+        )
+    graph = common.read_graph(file, options)
+    report = _Report(graph, Words(lang))
+    is_interrupted = False
+    with common.about(file):
+        report.graph = graph = _what_if(graph, options)
+        start = common.start_named(graph, starts)
+        options["goal"] = options["goal"] and common.node_named(graph, options["goal"])
+        try:
+            report.results.append(solve(graph, start, progress=True, **options))
+            if top:
+                _add_runners_up(report.results, graph, start, top, options)
+        except Interrupted as interrupted:
+            is_interrupted = True
+            report.results = report.results or [interrupted.result]
+    best = report.results[0]
+    if output and suffix:
+        report.write(output, suffix, start, options["goal"])
+    if as_json:
+        for line in report.json_lines():
+            common.show_json(line)
+    else:
+        common.show(report.lines(common.most_lines()))
+    return common.INTERRUPTED if is_interrupted else common.EXIT_CODES[best.status]
+
+
+def _what_if(graph: Graph[str], options: dict[str, Any]) -> Graph[str]:
+    have, without = (
+        [common.node_named(graph, t) for t in options.pop(o)] for o in ("have", "without")
+    )
+    raw = options.pop("raw")
+    prices = {}
+    for text in options.pop("prices"):
+        item, cost = common.pair(text, "--price", "ITEM=COST", str.rpartition)
+        try:
+            prices[common.node_named(graph, item)] = float(cost)
+        except ValueError:
+            raise SubgoalError(f"--price takes a cost such as 2.5, not {quote(cost)}") from None
+    if not (have or without or prices) and raw is None:
+        return graph
+    return graph.what_if(have=have, prices=prices, without=without, raw=raw)
+
+
+def _add_runners_up(
+    results: list[Result[Any]], graph: Graph[str], start: Any, top: int, options: dict[str, Any]
+) -> None:
+    best = results[0]
+    if best.plan is None or best.status is not Status.OPTIMAL:
+        return
+    passed = {name: options[name] for name in ("goal", "quantity", "timeout", "max_cost")}
+    ranked = plans(graph, start, progress=True, **passed)
+    is_best_passed = False
+    for plan in islice(ranked, top):
+        if not is_best_passed and _is_same(plan, best):
+            is_best_passed = True
+        elif len(results) < top:
+            results.append(_runner_up(plan, best))
+    if ranked.stopped_by not in (None, "max_cost"):
+        best.notes.append(
+            Note("The list of plans was stopped by {limit}.", limit=ranked.stopped_by)
+        )
+
+
+def _is_same(plan: Plan[Any], best: Result[Any]) -> bool:
+    assert best.plan is not None
+    if best.path is None:
+        return plan == best.plan
+    return [step[::2] for step in plan] == [
+        step[::2] for step in best.plan
+    ] and plan.choices == best.plan.choices
+
+
+def _runner_up(plan: Plan[Any], best: Result[Any]) -> Result[Any]:
+    assert best.cost is not None
+    status = Status.OPTIMAL if plan.cost <= best.cost else Status.FEASIBLE
+    path = best.path and [step.node for step in reversed(plan.steps)]
+    return replace(
+        best, status=status, cost=plan.cost, plan=plan, path=path, notes=[], make_bill=None
+    )
+
+
+class _Report:
+    """The best result, and then its runners-up."""
+
+    def __init__(self, graph: Graph[str], say: Words) -> None:
+        self.graph = graph
+        self.results: list[Result[Any]] = []
+        self._say = say
+
+    def lines(self, most: float) -> Iterator[str]:
+        best, *others = self.results
+        has_quantities = self.graph.flat.has_quantities() or self.graph.is_parts_table or None
+        yield from result_lines(best, self._say, has_quantities=has_quantities, most=most)
+        for rank, other in enumerate(others, 2):
+            yield ""
+            yield from runner_up_lines(rank, other, best, self._say)
+
+    def json_lines(self) -> Iterator[bytes]:
+        from subgoal.views.records import result_record, to_json
+
+        return (to_json(result_record(result, self._say)) for result in self.results)
+
+    def write(self, output: str, suffix: str, start: Any, goal: str | None) -> None:
+        best = self.results[0]
+        if suffix == ".json":
+            write_file(output, self.json_lines())
+        elif suffix == ".txt":
+            write_file(output, (line + "\n" for line in self.lines(inf)))
+        elif suffix != ".csv":
+            picture = draw(
+                self.graph, start, goal=goal, plan=best.plan or False, lang=self._say.lang
+            )
+            picture.save(output)
+            best.notes += picture.notes
+        elif best:
+            from subgoal.views.sheets import result_csv
+
+            write_file(output, result_csv(best, self._say))
+        else:
+            best.notes.append(Note("There is no plan, so {file} was not written.", file=output))

@@ -1,0 +1,1 @@
+"""Parts tables and edge lists, from delimited text, workbooks and rows in Python."""

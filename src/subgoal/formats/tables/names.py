@@ -1,0 +1,101 @@
+"""Names as they stand in cells, and the guard that keeps them from being taken for formulas."""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from subgoal.core.flat import FlatGraph
+from subgoal.formats.ways_tokens import plain_name
+from subgoal.model.errors import SubgoalError, quote
+
+NO_NAME: Final = -1
+
+_FORMULA_STARTS: Final = ("=", "+", "-", "@", "\t", "\r")
+_TOTALS: Final = ("total", "totals", "subtotal", "grand total", "итого", "всего")
+SHEET_ERRORS: Final = (
+    "#N/A",
+    "#REF!",
+    "#VALUE!",
+    "#NAME?",
+    "#DIV/0!",
+    "#Н/Д",
+    "#ССЫЛКА!",
+    "#ЗНАЧ!",
+)
+
+
+@final
+class Uncomputed:
+    """A workbook's cell that holds a formula with no stored value, or an error."""
+
+    def __init__(self, cause: str) -> None:
+        self.cause = cause
+
+
+def guarded(text: str) -> str:
+    """`text` with a leading apostrophe, if a spreadsheet might otherwise run it."""
+    return "'" + text if text.lstrip("' ").startswith(_FORMULA_STARTS) else text
+
+
+def is_total(name: str) -> bool:
+    return 5 <= len(name) <= 12 and name.lower().rstrip(":") in _TOTALS
+
+
+def cleaned(text: str) -> str:
+    return plain_name(text.replace("\u200b", "").replace("\ufeff", ""))
+
+
+def _is_clean(text: str) -> bool:
+    previous = ord(" ")
+    for place in range(len(text)):
+        code = ord(text[place])
+        if not 32 <= code < 127 or (code == previous == ord(" ")):
+            return False
+        previous = code
+    return previous != ord(" ") and not text.startswith(("'", "#"))
+
+
+def text_in(cell: Any) -> str:
+    """The name in a cell, or "". A number is a name too, and 7.0 is 7."""
+    if isinstance(cell, str):
+        if len(cell) == 0 or _is_clean(cell):
+            return cell
+        text = cleaned(cell)
+        if text in SHEET_ERRORS:
+            raise SubgoalError(f"a cell holds the error {text}")
+        return text[1:] if text.startswith("'") and guarded(text[1:]) != text[1:] else text
+    if isinstance(cell, Uncomputed):
+        raise SubgoalError(cell.cause)
+    if isinstance(cell, float):
+        return "" if cell != cell else str(int(cell)) if cell % 1.0 == 0.0 else repr(cell)
+    return "" if cell is None else str(cell)
+
+
+@final
+class Names:
+    """Numbers the names of a table as nodes of `graph`, and refuses two cases of one name."""
+
+    def __init__(self, graph: FlatGraph) -> None:
+        self._graph = graph
+        self._with_capitals: dict[str, str] = {}
+
+    def node(self, name: str) -> i64:
+        if len(name) == 0:
+            return NO_NAME
+        count = self._graph.node_count()
+        node = self._graph.node(name)
+        if node == count:
+            self._check_case(name)
+        return node
+
+    def _check_case(self, name: str) -> None:
+        lower = name.lower()
+        other = self._with_capitals.get(lower)
+        if lower != name:
+            self._with_capitals[lower] = name
+            other = lower if self._graph.ids.find(lower) >= 0 else other
+        if other is not None:
+            raise SubgoalError(
+                f"{quote(name)} is spelled {quote(other)} earlier on: "
+                "use one spelling, or two names that differ by more than letter case"
+            )
