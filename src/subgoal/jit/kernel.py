@@ -23,7 +23,7 @@ from subgoal.paths import packed_space as layout
 from subgoal.paths.function_space import Function, FunctionSpace
 
 _MOST_KERNELS = 32
-_kernels: OrderedDict[tuple[Hashable, ...], tuple[Callable[[int], None], Capture]] = OrderedDict()
+_kernels: OrderedDict[tuple[Hashable, ...], tuple[Callable[[float], None], Capture]] = OrderedDict()
 
 
 def packed_space(
@@ -31,8 +31,12 @@ def packed_space(
 ) -> layout.PackedSpace:
     layout.packed(start)
     test = goal if callable(goal) else None
-    kernel = _kernel_for(moves, heuristic or _no_estimate, test or _no_goal)
     plain = FunctionSpace(moves, start, test, heuristic, None, None)
+    try:
+        kernel = _kernel_for(moves, heuristic or _no_estimate, test or _no_goal)
+    except SubgoalError:
+        plain.expand(plain.start, 0, 0)  # a move of the wrong shape has a better message there
+        raise
     return layout.PackedSpace(
         kernel, _address_of, moves, plain, None if test else goal, test is not None, ids
     )
@@ -50,7 +54,7 @@ def _address_of(column: Any) -> int:
     return int(numpy.frombuffer(column, dtype="uint8").ctypes.data)
 
 
-def _kernel_for(*functions: Any) -> Callable[[int], None]:
+def _kernel_for(*functions: Any) -> Callable[[float], None]:
     capture = Capture()
     functions = tuple(getattr(function, "py_func", function) for function in functions)
     for function in functions:
@@ -125,9 +129,9 @@ def _is_state(value: int) -> bool:
     return value >> 64 == 0
 
 
-def _expansion(moves: Any, heuristic: Any, is_goal: Any) -> Callable[[int], None]:
-    def expand(address: int) -> None:
-        fields = _ints(address)
+def _expansion(moves: Any, heuristic: Any, is_goal: Any) -> Callable[[float], None]:
+    def expand(address: float) -> None:
+        fields = _ints(int(address))
         arc = fields[layout.FIRST]
         for move in moves(from_halves(0, fields[layout.STATE])):
             state = _whole(move[0])
@@ -150,5 +154,5 @@ def _expansion(moves: Any, heuristic: Any, is_goal: Any) -> Callable[[int], None
         fields[layout.END] = arc
 
     # The entry point itself, since numba's dispatch on types would cost more than the call.
-    entry_point: Callable[[int], None] = numba.njit(expand).compile((types.int64,))
+    entry_point: Callable[[float], None] = numba.njit(expand).compile((types.float64,))
     return entry_point

@@ -5,14 +5,14 @@ from functools import cache
 from typing import Any
 
 import numba
-from numba.core import compiler, compiler_machinery, ir, untyped_passes
+from numba.core import compiler, compiler_machinery, ir, ir_utils, postproc, untyped_passes
 
 from subgoal.jit import wide
 
 
 def jitted(function: Any) -> Any:
-    """An index out of range must raise, as it does in Python."""
-    return numba.njit(function, pipeline_class=_Compiler, boundscheck=True, forceinline=True)
+    """Callable only from other compiled code, since a wide int has no form outside it."""
+    return numba.njit(function, pipeline_class=_Compiler, boundscheck=True, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 _binary = cache(wide.binary)
@@ -85,12 +85,11 @@ class _Widen(compiler_machinery.FunctionPass):  # type: ignore[misc]
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        from numba.core import ir_utils, postproc
-
         for block in state.func_ir.blocks.values():
             block.body = _Block(block).body
         state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
         postproc.PostProcessor(state.func_ir).run()
+        state.typingctx.refresh()  # it has yet to hear of operators that were made just now
         return True
 
 

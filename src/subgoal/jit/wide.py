@@ -50,6 +50,12 @@ class _Wide(types.Integer):  # type: ignore[misc]
 wide = _Wide()
 register_default(_Wide)(models.IntegerModel)
 
+# numba's numbers ask NumPy for a common type, and NumPy has no int128. Other pairs are untouched.
+_unify_by_numpy = types.Number.unify
+types.Number.unify = lambda self, context, other: (
+    wide.unify(context, self) if other is wide else _unify_by_numpy(self, context, other)
+)
+
 
 def _is_whole(kind: Any) -> bool:
     return isinstance(kind, (types.Integer, types.Boolean))

@@ -47,7 +47,7 @@ class PackedSpace(Space):
 
     def __init__(
         self,
-        kernel: Callable[[Any], Any],
+        kernel: Any,
         address_of: Callable[[Any], int],
         moves: Callable[[Any], Any],
         plain: FunctionSpace,
@@ -65,7 +65,8 @@ class PackedSpace(Space):
         self._plain = plain
         self._ids = ids
         self._fields = ints(FIELD_COUNT, 0)
-        self._fields_address: object = address_of(self._fields)
+        # Made once. It is a float, which holds any address exactly, as numba unpacks that fastest.
+        self._arguments: Any = (float(address_of(self._fields)),)
         self._estimates = vec[float]()
         self._goal_flags = vec[bool]()
         self._is_goal_visit = vec[bool]([has_test and plain.is_goal(plain.start, 0)])
@@ -98,7 +99,7 @@ class PackedSpace(Space):
         self._fields[STATE] = self._bits(state)
         self._fields[FIRST] = free
         try:
-            self._kernel(self._fields_address)
+            self._kernel(*self._arguments)
         except Exception as error:
             blame(error, "expanding", self.name(state, visit))
             raise

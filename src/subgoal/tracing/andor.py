@@ -90,6 +90,12 @@ class _Bratko:
         )
         if name is REQUEST or not self._log.has_room():
             return
+        # The engine revises the trees higher up only when it gets back to them; a reader wants it now.
+        for tree in reversed(self._engine.path[:-1]):
+            before = tree.f
+            tree.revise()
+            if tree.f != before:
+                revised.append((tree, bratko.GROWING))
         self._closed.append(name)
         self._dead += [self._name(tree) for tree, outcome in revised if outcome == bratko.NEVER]
         entries, leaves, ways = self._search_tree()
