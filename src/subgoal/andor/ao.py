@@ -194,7 +194,7 @@ class AOStar:
         self._units = floats(graph.node_count(), 0.0)
         self._is_on_path = flags(graph.node_count())
         self._complete_at = inf
-        self._queue.size = 0
+        self._queue = Heap()
         self._units[self.explorer.root] = 1.0
         self._is_on_path[self.explorer.root] = True
         for node in plan:

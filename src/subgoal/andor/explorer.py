@@ -9,7 +9,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from subgoal.andor.labels import Labels
-from subgoal.core.arrays import flags
+from subgoal.core.arrays import flags, floats
 from subgoal.core.builder import not_a_way_error
 from subgoal.core.callbacks import MOST_BRANCHES, blame, estimate_of, too_many_error
 from subgoal.core.costs import is_cheaper
@@ -47,7 +47,7 @@ class Explorer:
         """Stand on an explicit graph instead, with no tips."""
         self.graph = graph
         self.root = root
-        self.estimate = vec[float]()
+        self.estimate = floats(graph.node_count() if self._heuristic is None else 0, 0.0)
         self._meet_new_nodes(_NO_ESTIMATES)
         self.is_tip = flags(graph.node_count())
 

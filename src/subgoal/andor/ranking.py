@@ -3,12 +3,13 @@
 Each plan that is given out splits what is left of its class into smaller classes: those that
 agree with it on its first i nodes, from the top down, and differ at the next. A class waits in a
 heap under a bound. When its turn comes, the one change that the bound was made from usually gives
-its best plan; the graph is solved again only if that change closes a loop or breaks a rule.
+its best plan. If it gives a path that runs into itself, that is split in turn, as every real path
+must leave it somewhere. Only when neither serves is the graph solved again.
 """
 
 from collections.abc import Callable
 from math import inf
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -20,6 +21,8 @@ from subgoal.core.arrays import backwards
 from subgoal.core.components import Components
 from subgoal.core.costs import LARGEST_COST, ROUNDING
 from subgoal.core.heap import Heap
+
+_MOST_LOOPS: Final = 6
 
 
 @final
@@ -35,6 +38,7 @@ class _Class:
         self.ways = vec[i64]()
         self.costs: Labels | None = None
         self.has_true_costs = False
+        self.loops: i64 = 0  # if the plan is a path that runs into itself: how many in a row have
 
     def rules(self) -> tuple[dict[int, int], set[int]]:
         """The way forced on each node, and the ways banned."""
@@ -68,21 +72,23 @@ class Ranking:
 
     def step(self, allowance: i64) -> bool:
         if self.found is not None:
-            self._split(self.found)
+            self._split(self.found, self.cost)
             self.found = None
-        if self._heap.size:
-            bound = self._heap.least_key()
-            number = self._heap.pop()
-            group = self._classes[number]
-            if group.costs is not None or self._try_swap(group, bound):
-                self.found = group
-                self.cost = bound
-                return True
+        if self._heap.size == 0:
+            return True
+        bound = self._heap.least_key()
+        number = self._heap.pop()
+        group = self._classes[number]
+        if group.costs is None and not self._try_swap(group, bound):
             cost = self._solve(group)
             if cost < inf:
                 self._heap.push(cost, number)
-            return False
-        return True
+        elif group.loops:
+            self._split(group, bound)
+        else:
+            self.found = group
+            self.cost = bound
+        return self.found is not None
 
     def _solve(self, group: _Class) -> float:
         labels = self._given()
@@ -110,15 +116,33 @@ class Ranking:
             choice[parent.nodes[place]] = parent.ways[place]
         choice[parent.nodes[group.kept]] = group.swap
         self._set_plan(group, choice)
+        loops = len(group.nodes) == 0
+        if loops and (parent.loops == _MOST_LOOPS or not self._set_looping_path(group, choice)):
+            return False
         forced, banned = group.rules()
         for place in range(len(group.nodes)):
             way = group.ways[place]
             if way in banned or forced.get(group.nodes[place], way) != way:
                 return False
-        if len(group.nodes) == 0 or self._cost(group, parent.costs) > bound + ROUNDING * abs(bound):
+        if not loops and self._cost(group, parent.costs) > bound + ROUNDING * abs(bound):
             return False
         group.costs = parent.costs
         group.has_true_costs = True
+        group.loops = parent.loops + 1 if loops else 0
+        return True
+
+    def _set_looping_path(self, group: _Class, choice: vec[i64]) -> bool:
+        """Follow the choices until they close their loop. False if they branch on the way."""
+        graph = self._graph
+        path: dict[int, int] = {}
+        node = self._components.root
+        while node not in path:
+            path[node] = choice[node]
+            if graph.need_count(choice[node]) != 1:
+                return False
+            node = graph.need_node[graph.first_need[choice[node]]]
+        group.nodes = vec[i64](path.keys())
+        group.ways = vec[i64](path.values())
         return True
 
     def _cost(self, group: _Class, costs: Labels) -> float:
@@ -129,13 +153,12 @@ class Ranking:
             scratch.cost[node] = costs.cost[node] if way == NO_WAY else scratch.value(way)
         return scratch.cost[self._components.root]
 
-    def _split(self, group: _Class) -> None:
+    def _split(self, group: _Class, own_cost: float) -> None:
         """A plan costs the best, plus each choice's regret times the units of its node."""
         graph = self._graph
         costs = group.costs
         assert costs is not None
         forced, banned = group.rules()
-        own_cost = self._cost(group, costs)
         kept_cost = costs.cost[self._components.root]
         units: dict[int, float] = {self._components.root: 1.0}
         above: set[int] = set()

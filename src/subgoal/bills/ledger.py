@@ -49,8 +49,8 @@ class Ledger:
         """The highest node that is short, so that its demand is pooled before it is met."""
         heap = self._maybe_short
         while heap.size:
-            if self.shortage(heap.items[0]) > 0.0:
-                return heap.items[0]
+            if self.shortage(heap.least_item()) > 0.0:
+                return heap.least_item()
             heap.pop()
         return NOTHING_SHORT
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from subgoal.model.errors import SubgoalError, quote
+from subgoal.model.ways import as_float
 
 # No limit is checked inside an expansion, so a generator that never ends has to be caught here.
 MOST_BRANCHES: Final = 5_000_000
@@ -28,11 +29,9 @@ def estimate_of(heuristic: Callable[[Any], Any], node: object) -> float:
 
 
 def number_or_nan(value: Any) -> float:
-    if isinstance(value, float):
-        return value
+    if type(value) is int or type(value) is float:
+        return as_float(value)
     try:
-        if isinstance(value, int):
-            return float(value)
         return float("nan" if isinstance(value, (str, bytes)) else value)
     except (TypeError, ValueError, OverflowError):
         return float("nan")

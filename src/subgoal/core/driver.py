@@ -5,6 +5,7 @@ from __future__ import annotations
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from math import inf
 from time import perf_counter
@@ -79,6 +80,11 @@ def limit(value: Any, name: str, *, least: float = 0, whole: bool = False) -> fl
     return int(number) if whole else number
 
 
+def _is_in_engine(frame: FrameType) -> bool:
+    module: str = frame.f_globals.get("__name__", "")
+    return module.startswith("subgoal.") and module != __name__
+
+
 class Driver:
     """Runs the engines of one search, one after another, under one set of limits."""
 
@@ -93,6 +99,7 @@ class Driver:
         self._shows_progress = limits.get("progress", False) and sys.stderr.isatty()
         self.stopped_by: str | None = None
         self.takes_single_steps = False
+        self._holds_signal = False
         self._memory: MemoryWatch | None = None
         self._next_check = _CHECK_SECONDS
         self._began = perf_counter()
@@ -106,30 +113,39 @@ class Driver:
 
     def run(self, engine: Engine) -> bool:
         """Step `engine` until it is done (True), or until `stopped_by` says why not (False)."""
-        takes_signal = (
-            threading.current_thread() is threading.main_thread()
-            and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-        )
-        if takes_signal:
-            signal.signal(signal.SIGINT, self._on_interrupt)
         try:
             return self._run(engine)
-        except KeyboardInterrupt:
+        except KeyboardInterrupt as interrupt:
+            *_, (frame, _) = traceback.walk_tb(interrupt.__traceback__)
+            if _is_in_engine(frame):  # its state may be torn, so there is no result to give
+                raise
             self.stopped_by = "interrupt"
             return False
         finally:
-            if takes_signal:
+            if self._holds_signal:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
+                self._holds_signal = False
             if self._shows_progress and self.seconds() > _QUIET_SECONDS:
                 sys.stderr.write("\r\x1b[K")
+
+    def _take_signal(self) -> None:
+        is_main = threading.current_thread() is threading.main_thread()
+        if is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            self._holds_signal = True
+            signal.signal(signal.SIGINT, self._on_interrupt)
 
     def _run(self, engine: Engine) -> bool:
         longest_stride = 1 if self.takes_single_steps else engine.stride
         # An engine that calls the user's code starts with care: one call may take seconds.
         stride = max(1, longest_stride >> 8)
+        # Taking the signal costs more than a small search does, so that waits a moment.
+        take_signal_at = perf_counter() + (_SLICE_SECONDS if longest_stride else 0)
         while self.may_go_on(engine.expanded):
             allowance = int(max(0, min(stride, self.max_expansions - engine.expanded)))
             before = perf_counter()
+            if before >= take_signal_at:
+                take_signal_at = inf
+                self._take_signal()
             if engine.step(allowance if engine.stride else 1):
                 return True
             is_quick = perf_counter() - before < _SLICE_SECONDS
@@ -149,9 +165,8 @@ class Driver:
         return self.stopped_by is None
 
     def _on_interrupt(self, signal_number: int, frame: FrameType | None) -> None:
-        # Our own code is left to reach the end of its step, where the engine's state is whole.
-        in_our_code = frame and frame.f_globals.get("__name__", "").startswith("subgoal.")
-        if not in_our_code or self.stopped_by == "interrupt":
+        # An engine is left to reach the end of its step, where its state is whole.
+        if frame is None or not _is_in_engine(frame) or self.stopped_by == "interrupt":
             raise KeyboardInterrupt
         self.stopped_by = "interrupt"
 

@@ -8,7 +8,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from subgoal.core.ids import IdTable
-from subgoal.model.ways import EXACT_LIMIT, Need, Way, tidy
+from subgoal.model.ways import EXACT_LIMIT, Need, Way, as_float, tidy
 
 
 @final
@@ -163,13 +163,13 @@ class FlatGraph:
         return way
 
     def add(self, owner: i64, way: Way[Any]) -> None:
-        cost: float = way.cost
-        makes: float = way.makes
+        cost = as_float(way.cost)
+        makes = as_float(way.makes)
         largest = max(abs(cost), makes)
         for need in way.needs:
             if isinstance(need, Need):
-                amount: float = need.amount
-                arc_cost: float = need.cost
+                amount = as_float(need.amount)
+                arc_cost = as_float(need.cost)
                 largest = max(largest, max(amount, abs(arc_cost)))
                 self.add_need(self.node(need.node), amount, arc_cost)
             else:

@@ -31,10 +31,13 @@ def tag_of(node: object) -> i64:
 class Slots:
     """An open-addressing table. A used slot holds a hash tag in its top half, and an id + 1."""
 
-    def __init__(self) -> None:
-        self.slots = ints(16, 0)
+    def __init__(self, expected: i64) -> None:
         self.mask: i64 = 15
+        while self.mask < 2 * expected:
+            self.mask = 2 * self.mask + 1
+        self.slots = ints(self.mask + 1, 0)
         self.size: i64 = 0
+        self._fetched: i64 = 0
 
     def claim(self, place: i64, tag: i64) -> i64:
         """Give the next id to the empty slot at `place`."""
@@ -43,6 +46,11 @@ class Slots:
         if 2 * self.size > self.mask:
             self._grow()
         return self.size - 1
+
+    def fetch(self, tags: vec[i64], first: i64, end: i64) -> None:
+        """Read the slots of several tags at once, so that their cache misses overlap."""
+        for place in range(first, end):
+            self._fetched ^= self.slots[tags[place] & self.mask]
 
     def _grow(self) -> None:
         mask = 2 * self.mask + 1
@@ -61,8 +69,8 @@ class Slots:
 class IdTable(Slots):
     """Numbers hashable values 0, 1, 2... in the order that they are first seen."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, expected: i64 = 0) -> None:
+        super().__init__(expected)
         self.values: list[object] = []
 
     def _place(self, value: object, tag: i64) -> i64:
@@ -81,7 +89,9 @@ class IdTable(Slots):
         return (self.slots[self._place(value, tag_of(value))] & _LOW_HALF) - 1
 
     def intern(self, value: object) -> i64:
-        tag = tag_of(value)
+        return self.intern_tagged(value, tag_of(value))
+
+    def intern_tagged(self, value: object, tag: i64) -> i64:
         place = self._place(value, tag)
         if slot := self.slots[place]:
             return (slot & _LOW_HALF) - 1
@@ -102,7 +112,7 @@ class PackedIdTable(Slots):
     """The same for values that are 64 plain bits."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(0)
         self.values = vec[i64]()
 
     def _place(self, value: i64, tag: i64) -> i64:
@@ -115,6 +125,13 @@ class PackedIdTable(Slots):
 
     def find(self, value: i64) -> i64:
         return (self.slots[self._place(value, scramble(value))] & _LOW_HALF) - 1
+
+    def intern_all(self, values: vec[i64], first: i64, end: i64) -> None:
+        """Replace `values[first:end]` by their ids."""
+        for place in range(first, end):
+            self._fetched ^= self.slots[scramble(values[place]) & self.mask]
+        for place in range(first, end):
+            values[place] = self.intern(values[place])
 
     def intern(self, value: i64) -> i64:
         tag = scramble(value)

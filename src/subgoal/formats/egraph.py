@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from subgoal.core.arrays import Grouping
 from subgoal.core.flat import FlatGraph
 from subgoal.core.graph import Graph
+from subgoal.core.ids import IdTable
 from subgoal.formats.egraph_schema import parse_egraph
 from subgoal.model.errors import FormatError, quote
 from subgoal.model.notes import Note, listing
@@ -32,20 +32,21 @@ def read_egraph(data: bytes, source: str) -> Graph[Any]:
 
 def _flatten(enodes: dict[str, Any], source: str) -> FlatGraph:
     flat = FlatGraph()
-    ids = list(enodes)
-    bodies = list(enodes.values())
-    class_of = vec[i64]([flat.node(body.eclass) for body in bodies])
-    class_of_id: dict[str, int] = {ids[place]: class_of[place] for place in range(len(ids))}
-    for place in Grouping(class_of, flat.node_count()).members:
-        body = bodies[place]
-        if body.subsumed:
-            continue
-        children: tuple[str, ...] = body.children
-        for child in children:
-            needed = class_of_id.get(child, -1)
-            if needed < 0:
-                where = f"e-node {quote(ids[place])}"
-                raise FormatError(source, where, f"its child {quote(child)} is no e-node")
-            flat.add_need(needed)
-        flat.add_way(class_of[place], body.cost, ids[place])
+    ids = IdTable(len(enodes))
+    class_of = vec[i64](capacity=len(enodes))
+    for name, body in enodes.items():
+        ids.intern(name)
+        class_of = append(class_of, flat.node(body.eclass))
+    place: i64 = 0
+    for name, body in enodes.items():
+        if not body.subsumed:
+            children: tuple[str, ...] = body.children
+            for child in children:
+                found = ids.find(child)
+                if found < 0:
+                    cause = f"its child {quote(child)} is no e-node"
+                    raise FormatError(source, f"e-node {quote(name)}", cause)
+                flat.add_need(class_of[found])
+            flat.add_way(class_of[place], body.cost, name)
+        place += 1
     return flat

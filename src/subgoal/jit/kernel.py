@@ -139,7 +139,10 @@ def _expansion(moves: Any, heuristic: Any, is_goal: Any) -> Callable[[float], No
             if not (cost >= 0.0 and _is_state(state)):
                 fields[layout.END] = layout.REFUSED
                 return
-            if cost < inf and arc < fields[layout.CAPACITY]:
+            if cost == inf or numba.int64(state) == fields[layout.SKIPPED]:
+                continue
+            if arc < fields[layout.CAPACITY]:
+                state = from_halves(0, numba.int64(state))  # now LLVM knows that it is short
                 estimate = numba.float64(heuristic(state))
                 if estimate != estimate:
                     fields[layout.END] = layout.REFUSED
@@ -148,7 +151,7 @@ def _expansion(moves: Any, heuristic: Any, is_goal: Any) -> Callable[[float], No
                 _floats(fields[layout.COSTS])[arc] = cost
                 _floats(fields[layout.ESTIMATES])[arc] = max(estimate, 0.0)
                 _bytes(fields[layout.GOAL_FLAGS])[arc] = 1 if is_goal(state) else 0
-            arc += cost < inf
+            arc += 1
             if arc > fields[layout.CAPACITY]:
                 break
         fields[layout.END] = arc

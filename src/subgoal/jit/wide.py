@@ -81,10 +81,14 @@ def _fits_64(builder: Any, value: Any) -> Any:
 def _to_float(builder: Any, value: Any) -> Any:
     # In halves: the conversion of all 128 bits is a library call that the JIT may not find.
     double = ir.DoubleType()
-    high = builder.sitofp(builder.trunc(builder.ashr(value, _I128(64)), _I64), double)
     low = builder.trunc(value, _I64)
-    joined = builder.fadd(builder.fmul(high, double(2.0**64)), builder.uitofp(low, double))
-    return builder.select(_fits_64(builder, value), builder.sitofp(low, double), joined)
+    real = cgutils.alloca_once(builder, double)
+    builder.store(builder.sitofp(low, double), real)
+    with cgutils.if_unlikely(builder, builder.not_(_fits_64(builder, value))):
+        high = builder.sitofp(builder.trunc(builder.ashr(value, _I128(64)), _I64), double)
+        top = builder.fmul(high, double(2.0**64))
+        builder.store(builder.fadd(top, builder.uitofp(low, double)), real)
+    return builder.load(real)
 
 
 lower_cast(wide, types.float64)(
@@ -135,6 +139,24 @@ def _floor_division(context: Any, builder: Any, left: Any, right: Any) -> Any:
 
 
 def _shift(context: Any, builder: Any, operation: Any, left: Any, right: Any) -> Any:
+    """Nearly always a state is shifted by less than 64, and LLVM can often prove that it is."""
+    shifted = cgutils.alloca_once(builder, _I128)
+    is_short = builder.and_(
+        builder.icmp_unsigned("<", left, _I128(2**64)), builder.icmp_unsigned("<", right, _I128(64))
+    )
+    with builder.if_else(is_short, likely=True) as (short, long):
+        with short:
+            bits, count = builder.trunc(left, _I64), builder.trunc(right, _I64)
+            if operation is operator.rshift:
+                builder.store(builder.zext(builder.lshr(bits, count), _I128), shifted)
+            else:
+                builder.store(builder.shl(builder.zext(bits, _I128), right), shifted)
+        with long:
+            builder.store(_long_shift(context, builder, operation, left, right), shifted)
+    return builder.load(shifted)
+
+
+def _long_shift(context: Any, builder: Any, operation: Any, left: Any, right: Any) -> Any:
     _fail_if(
         context,
         builder,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import inf
+from math import inf, nan
 from operator import index
 from typing import Any, Final, Generic, SupportsFloat, TypeVar, final, overload
 
@@ -14,11 +14,19 @@ N = TypeVar("N")
 EXACT_LIMIT: Final = 9007199254740992.0
 
 
+def as_float(number: Any) -> float:
+    """An int or a float as a float, with no object made on the way; NaN for an int too large."""
+    if isinstance(number, int):
+        if -(1 << 60) < number < 1 << 60:
+            return float(number)
+        return float(number) if number.bit_length() < 1024 else nan
+    real: float = number
+    return real
+
+
 def finite(value: Any, what: str) -> Any:
     """`value` as a plain int or float. Raises `SubgoalError` if it is no finite number."""
-    if type(value) is int and -(1 << 60) < int(value) < 1 << 60:
-        return value
-    if type(value) is float and -inf < float(value) < inf:
+    if (type(value) is int or type(value) is float) and -inf < as_float(value) < inf:
         return value
     try:
         if not isinstance(value, (str, bytes)) and -inf < float(value) < inf:
@@ -30,7 +38,7 @@ def finite(value: Any, what: str) -> Any:
 
 def positive(value: Any, what: str) -> Any:
     number = finite(value, what)
-    if float(number) <= 0.0:
+    if as_float(number) <= 0.0:
         raise SubgoalError(f"{what} must be more than zero, not {quote(value)}")
     return number
 

@@ -55,9 +55,7 @@ class BestFirst(Frontier):
         return unranked(self._heap.pop())
 
     def waiting(self) -> list[int]:
-        heap = self._heap
-        entries = sorted([(heap.keys[place], heap.items[place]) for place in range(heap.size)])
-        return [unranked(entry) for _, entry in entries]
+        return [unranked(entry) for entry in self._heap.in_order()]
 
 
 @final

@@ -75,6 +75,7 @@ class FunctionSpace(Space):
         self.stride = 256
         self.is_informed = heuristic is not None
         self.keeps_visits = True
+        self.defers_identity = ids is None
         self._moves = moves
         self._heuristic = heuristic
         self._key = key
@@ -130,12 +131,28 @@ class FunctionSpace(Space):
                 self._add(name, move)
                 if self.end - free > MOST_BRANCHES:
                     raise too_many_error("moves", name)
+            if self._ids is not None:
+                self._number(self._ids, free)
         except Exception as error:
             blame(error, "expanding", name)
             raise
-        if self._ids is not None:
-            self.size = self._ids.size
         return free
+
+    def _number(self, ids: IdTable, first: i64) -> None:
+        targets = self.targets
+        if self._key is not None:
+            for arc in range(first, self.end):
+                targets[arc] = self._identify(self._arcs[arc][0])
+        else:
+            for arc in range(first, self.end):
+                targets[arc] = tag_of(self._arcs[arc][0])
+            ids.fetch(targets, first, self.end)
+            for arc in range(first, self.end):
+                targets[arc] = ids.intern_tagged(self._arcs[arc][0], targets[arc])
+        self.size = ids.size
+
+    def identify(self, arc: i64) -> i64:
+        return self._identify(self._arcs[arc][0])
 
     def _unusual(self, name: object, item: object) -> tuple[Any, ...]:
         move = as_move(name, item)
@@ -151,14 +168,12 @@ class FunctionSpace(Space):
             self._first_cost = cost if self._first_cost < 0.0 else self._first_cost
             self.least_cost = min(self.least_cost, cost)
             self.greatest_cost = max(self.greatest_cost, cost)
-        target = self._identify(move[0])
         arc = self.end
         if arc == len(self.targets):
-            self.targets = append(self.targets, target)
+            self.targets = append(self.targets, NO_STATE)
             self.costs = append(self.costs, cost)
             self._arcs.append(move)
         else:
-            self.targets[arc] = target
             self.costs[arc] = cost
             self._arcs[arc] = move
         self.end = arc + 1
@@ -180,6 +195,12 @@ class FunctionSpace(Space):
             while len(self._kept_costs) <= visit:
                 self._kept_costs = append(self._kept_costs, self._first_cost)
             self._kept_costs[visit] = self.costs[arc]
+
+    def estimate_beyond(self, arc: i64, visit: i64) -> float:
+        if self._heuristic is None:
+            return 0.0
+        leads_back = self._ids is None and visit > 0 and self.is_same(arc, visit - 1)
+        return inf if leads_back else self.estimate(arc)
 
     def is_same(self, arc: i64, visit: i64) -> bool:
         if self._ids is not None:

@@ -23,7 +23,8 @@ TARGETS: Final = 4
 COSTS: Final = 5
 ESTIMATES: Final = 6
 GOAL_FLAGS: Final = 7
-FIELD_COUNT: Final = 8
+SKIPPED: Final = 8  # a state to leave out
+FIELD_COUNT: Final = 9
 REFUSED: Final = -1
 
 
@@ -59,6 +60,7 @@ class PackedSpace(Space):
         self.stride = 1 << 12
         self.is_informed = plain.is_informed
         self.keeps_visits = has_test
+        self.defers_identity = ids is None
         self._kernel = kernel
         self._address_of = address_of
         self._moves = moves
@@ -67,6 +69,7 @@ class PackedSpace(Space):
         self._fields = ints(FIELD_COUNT, 0)
         # Made once. It is a float, which holds any address exactly, as numba unpacks that fastest.
         self._arguments: Any = (float(address_of(self._fields)),)
+        self._path = vec[i64]()
         self._estimates = vec[float]()
         self._goal_flags = vec[bool]()
         self._is_goal_visit = vec[bool]([has_test and plain.is_goal(plain.start, 0)])
@@ -98,8 +101,17 @@ class PackedSpace(Space):
     def expand(self, state: i64, visit: i64, free: i64) -> i64:
         self._fields[STATE] = self._bits(state)
         self._fields[FIRST] = free
+        if self._ids is None:
+            # The way back is never worth an estimate. Graph searches keep no path to tell it by.
+            if visit == len(self._path):
+                self._path = append(self._path, state)
+            self._path[visit] = state
+            self._fields[SKIPPED] = self._path[max(visit - 1, 0)]
+        else:
+            self._fields[SKIPPED] = self._fields[STATE]
+        kernel = self._kernel
         try:
-            self._kernel(*self._arguments)
+            kernel(*self._arguments)
         except Exception as error:
             blame(error, "expanding", self.name(state, visit))
             raise
@@ -117,8 +129,7 @@ class PackedSpace(Space):
                 self.least_cost = min(self.least_cost, self.costs[arc])
                 self.greatest_cost = max(self.greatest_cost, self.costs[arc])
         if self._ids is not None:
-            for arc in range(free, end):
-                self.targets[arc] = self._ids.intern(self.targets[arc])
+            self._ids.intern_all(self.targets, free, end)
             self.size = self._ids.size
         return free
 
@@ -131,7 +142,13 @@ class PackedSpace(Space):
             again.estimate(arc)
         return SubgoalError(f"compiled, the moves from {name} differ from the uncompiled ones")
 
+    def identify(self, arc: i64) -> i64:
+        return self.targets[arc]
+
     def estimate(self, arc: i64) -> float:
+        return self._estimates[arc]
+
+    def estimate_beyond(self, arc: i64, visit: i64) -> float:
         return self._estimates[arc]
 
     def estimate_at(self, state: i64, visit: i64) -> float:

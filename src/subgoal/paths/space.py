@@ -29,6 +29,7 @@ class Space:
         self.is_informed = False
         self.is_backward = False
         self.keeps_visits = False
+        self.defers_identity = False  # `targets` is left empty, and `identify` gives a fingerprint
         self.only_goal: i64 = NO_STATE  # set where the goal is one known, numbered state
         # Of the moves seen so far, or of all moves where they are known beforehand.
         self.least_cost = inf
@@ -53,6 +54,13 @@ class Space:
 
     def keep(self, arc: i64, visit: i64) -> None:
         """Called, if `keeps_visits`, when the engine takes `arc` and names the arrival `visit`."""
+
+    def identify(self, arc: i64) -> i64:
+        raise NotImplementedError
+
+    def estimate_beyond(self, arc: i64, visit: i64) -> float:
+        """The same in a tree search. It may be infinite for a move that undoes the last."""
+        return self.estimate(arc) if self.is_informed else 0.0
 
     def is_same(self, arc: i64, visit: i64) -> bool:
         return True

@@ -7,7 +7,7 @@ from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
 from subgoal.core.arrays import floats, ints
-from subgoal.core.costs import ROUNDING
+from subgoal.core.costs import LARGEST_COST, ROUNDING
 from subgoal.core.ids import scramble
 from subgoal.paths.route import Route
 from subgoal.paths.search import PathSearch
@@ -50,6 +50,7 @@ class TreeSearch(PathSearch):
         self._start_estimate = space.estimate_at(space.start, 0)
         self._is_confirming = False
         self.bound = inf
+        self._ceiling = inf  # on the cost plus the estimate of a child
         self._next_bound = 0.0 if measure == BY_DEPTH else self._start_estimate
         self._grow()
 
@@ -89,6 +90,8 @@ class TreeSearch(PathSearch):
         if self._next_bound == inf or self._is_confirming:
             return False
         self.bound = inf if self._measure == UNBOUNDED else self._next_bound
+        ceiling = self.bound * (1.0 + ROUNDING) if self._measure == BY_COST else inf
+        self._ceiling = min(ceiling, min(self.max_cost, LARGEST_COST))
         self._next_bound = inf
         self._reached_at.clear()
         self._descend(self.space.start, 0.0, self._start_estimate)
@@ -97,32 +100,45 @@ class TreeSearch(PathSearch):
     def _try_children(self, depth: i64) -> None:
         """Go down to the next child worth a visit, or back up if there is none."""
         space = self.space
-        ceiling = self.bound * (1.0 + ROUNDING) if self._measure == BY_COST else inf
+        before = self.spent[depth]
         for arc in range(self._next_arc[depth], self._end_arc[depth]):
-            state = space.targets[arc]
-            spent = self.spent[depth] + space.costs[arc]
-            if self._is_on_path(state, arc):
+            spent = before + space.costs[arc]
+            if not space.defers_identity and self._is_repeat(arc, depth, spent):
                 continue
-            mark = float(depth + 1) if self._measure == BY_DEPTH else spent
-            if self._remembers and state in self._reached_at and self._reached_at[state] <= mark:
+            estimate = space.estimate_beyond(arc, depth)
+            if spent + estimate > self._ceiling:
+                self._cut(spent, estimate)
                 continue
-            estimate = space.estimate(arc) if space.is_informed else 0.0
-            total = spent + estimate
-            if total == inf:
-                self.overflowed |= estimate < inf
-            elif total > self.max_cost:
-                self.cost_cut = min(self.cost_cut, total)
-            elif total > ceiling:
-                self._next_bound = min(self._next_bound, total)
-            else:
-                if self._remembers:
-                    self._reached_at[state] = mark
-                if space.keeps_visits:
-                    space.keep(arc, depth + 1)
-                self._next_arc[depth] = arc + 1
-                self._descend(state, spent, estimate)
-                return
+            # Most children fail the bound, so a space may put off hashing them until here.
+            state = space.identify(arc) if space.defers_identity else space.targets[arc]
+            if space.defers_identity and self._is_on_path(state, arc):
+                continue
+            if self._remembers:
+                self._reached_at[state] = self._mark(depth, spent)
+            if space.keeps_visits:
+                space.keep(arc, depth + 1)
+            self._next_arc[depth] = arc + 1
+            self._descend(state, spent, estimate)
+            return
         self._retreat()
+
+    def _mark(self, depth: i64, spent: float) -> float:
+        return float(depth + 1) if self._measure == BY_DEPTH else spent
+
+    def _is_repeat(self, arc: i64, depth: i64, spent: float) -> bool:
+        state = self.space.targets[arc]
+        if self._remembers and self._reached_at.get(state, inf) <= self._mark(depth, spent) < inf:
+            return True
+        return self._is_on_path(state, arc)
+
+    def _cut(self, spent: float, estimate: float) -> None:
+        total = spent + estimate
+        if total == inf:
+            self.overflowed |= estimate < inf
+        elif total > self.max_cost:
+            self.cost_cut = min(self.cost_cut, total)
+        else:
+            self._next_bound = min(self._next_bound, total)
 
     def _bucket(self, state: i64) -> i64:
         return scramble(state) & (len(self._last_depth) - 1)

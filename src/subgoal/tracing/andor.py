@@ -12,6 +12,7 @@ from subgoal.andor import bratko, depth_first
 from subgoal.andor.ao import AOStar
 from subgoal.andor.extract import joint_order
 from subgoal.andor.labels import NO_WAY
+from subgoal.andor.search_tree import UNNAMED, Tree
 from subgoal.core.flat import REQUEST, FlatGraph
 from subgoal.model.trace import Frame
 from subgoal.model.ways import tidy
@@ -75,18 +76,18 @@ class _Bratko:
         self._dead: list[Any] = []
         self._closed: list[Any] = []
 
-    def _name(self, tree: bratko.Tree) -> Any:
+    def _name(self, tree: Tree) -> Any:
         """An unnamed node goes by the label of its way, if it has one."""
-        if tree.node != bratko.UNNAMED:
-            return self._graph.name(tree.node)
+        if tree.node != UNNAMED:
+            return self._graph.name(int(tree.node))
         label = self._graph.label(tree.way)
         return None if label is None else f"({label})"
 
     def __call__(
-        self, leaf: bratko.Tree, is_expanded: bool, revised: list[tuple[bratko.Tree, int]]
+        self, leaf: Tree, bound: float, is_expanded: bool, revised: list[tuple[Tree, int]]
     ) -> None:
         name = self._graph.name(
-            self._graph.way_owner[leaf.way] if leaf.node == bratko.UNNAMED else leaf.node
+            self._graph.way_owner[leaf.way] if leaf.node == UNNAMED else int(leaf.node)
         )
         if name is REQUEST or not self._log.has_room():
             return
@@ -101,7 +102,7 @@ class _Bratko:
         entries, leaves, ways = self._search_tree()
         step = {
             "node": name,
-            "bound": tidy(leaf.bound),
+            "bound": tidy(bound),
             "F": [
                 {
                     "node": self._name(tree),
@@ -126,15 +127,15 @@ class _Bratko:
         waiting = [(self._engine.root, 0, True)] if self._engine.outcome != bratko.NEVER else []
         while waiting and len(entries) < _MOST_ENTRIES:
             tree, depth, is_best = waiting.pop()
-            kind = None if not tree.subtrees else "and" if tree.is_and else "or"
+            kind = None if tree.first is None else "and" if tree.is_and else "or"
             entries.append(_entry(depth, self._name(tree), tree.f, kind, tree.is_solved))
-            if not tree.subtrees and not tree.is_solved:
+            if tree.first is None and not tree.is_solved:
                 leaves.append(self._name(tree))
             if is_best and tree.way != NO_WAY:
                 ways.add(tree.way)
             below = [
-                (sub, depth + 1, is_best and (tree.is_and or sub is tree.subtrees[0]))
-                for sub in tree.subtrees
+                (sub, depth + 1, is_best and (tree.is_and or sub is tree.first))
+                for sub in tree.subtrees()
             ]
             waiting += reversed(below)
         return entries, leaves, ways

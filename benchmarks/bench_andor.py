@@ -1,0 +1,85 @@
+"""The tree objective: explicit graphs, functions, and sheer size."""
+
+import json
+
+import handwritten
+import problems
+from harness import EXAMPLES, Row, agree, command, data_folder, expected, process_megabytes, race, seconds, versus
+
+from subgoal import Search, load, solve
+
+
+def bench_egraphs(options):
+    folder = data_folder(options, "egraphs")
+    answers = expected(folder)
+    paths = [folder / row["file"] for row in answers]
+    graphs = [load(path) for path in paths]
+    assert agree([solve(graph).cost for graph in graphs], [float(row["tree"]) for row in answers])
+    parsed = [handwritten.numbered(json.loads(path.read_bytes())) for path in paths]
+
+    # The loop is wrong where costs are negative, so it is timed but not compared.
+    def loop_over(egraphs):
+        for egraph in egraphs:
+            handwritten.knuth(*egraph)
+
+    yield from versus(
+        f"{len(paths)} e-graphs, solving",
+        lambda: [solve(graph).cost for graph in graphs],
+        {"a heapq Knuth loop": lambda: loop_over(parsed)},
+        repeats=5,
+    )
+    parsed.clear()
+    yield from versus(
+        f"{len(paths)} e-graphs, loading and solving",
+        lambda: [solve(load(path)).cost for path in paths],
+        {"json and that loop": lambda: loop_over(handwritten.numbered(json.loads(path.read_bytes())) for path in paths)},
+        repeats=5,
+    )
+
+
+def bench_functions(options):
+    for work, (ways, start) in {
+        "matrix chain of 150, no heuristic": problems.matrix_chain(150),
+        "ternary tree of depth 12, no heuristic": problems.ternary_tree(12),
+    }.items():
+        yield from versus(
+            work,
+            lambda: solve(ways, start).cost,
+            {"functools.cache": lambda: handwritten.memoised(ways, start)},
+        )
+
+
+def bench_expansions(options):
+    moves, manhattan = problems.sliding_puzzle(3, problems.GOAL_8)
+    tree, top = problems.ternary_tree(8)
+    for work, (ways, start, heuristic) in {
+        "hardest 8-puzzle": (problems.puzzle_ways(moves, problems.GOAL_8), problems.HARDEST_8, manhattan),
+        "ternary tree of depth 8": (tree, top, lambda node: 1000 * 3 ** ((9 - node[0]) // 2)),
+    }.items():
+        ours = solve(ways, start, heuristic=heuristic).stats.expanded
+        theirs = round_per_step(ways, start, heuristic)
+        yield Row(f"{work}, good heuristic: expansions", f"{ours:,}", "a round per step", f"{theirs:,}", theirs / ours)
+
+
+def round_per_step(ways, start, heuristic):
+    """Reading the result holds a round."""
+    search = Search(start, heuristic)
+    while search.result().status != "optimal":
+        (node,) = search.ask(1)
+        search.tell(node, ways(node))
+    return search.result().stats.expanded
+
+
+def bench_size(options):
+    path = problems.written(options.scratch / "large.ways", problems.random_rules(1_000_000, 2, 5))
+    size = process_megabytes(f"from subgoal import *; assert solve(load({str(path)!r}))")
+    yield Row("10M needs, loaded and solved: peak memory", f"{size:.0f} MB")
+
+
+def bench_start_up(options):
+    (ours, _), (python, _) = race(
+        lambda: command("-m", "subgoal", "solve", EXAMPLES / "bike.ways"),
+        lambda: command("-c", "pass"),
+        repeats=10,
+    )
+    yield Row("the command on a small file, beyond Python's start", seconds(ours - python))
