@@ -12,11 +12,9 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 # One shared library a group: calls inside a group are inlined, and groups build side by side.
 GROUPS = {
     "engines": """
-        model/ways core/arrays core/builder core/callbacks core/costs core/components core/flat core/heap core/ids
-        core/spelling andor/*
-    """,
-    "paths": """
-        paths/arcs paths/frontiers paths/meeting paths/route paths/settled paths/*search paths/*space
+        model/ways core/arrays core/builder core/callbacks core/components core/costs core/flat
+        core/heap core/ids core/spelling andor/* paths/arcs paths/frontiers paths/meeting
+        paths/route paths/settled paths/*search paths/*space
     """,
     "optimisers": """
         shared/annealing shared/branching shared/core shared/counted_plan shared/greedy

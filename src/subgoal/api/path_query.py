@@ -6,8 +6,6 @@ from itertools import accumulate
 from math import inf
 from typing import Any
 
-from librt.vecs import vec
-
 from subgoal.api.estimates import overestimate_note
 from subgoal.api.path_spaces import EVERY_STATE, PathProblem, path_problem
 from subgoal.api.request import Function, as_heuristic, check_choice
@@ -21,6 +19,7 @@ from subgoal.model.status import Status
 from subgoal.model.ways import finite
 from subgoal.paths import frontiers, tree_search
 from subgoal.paths.arcs import FINISH
+from subgoal.paths.bucket_search import BucketSearch, is_worth_bucketing
 from subgoal.paths.graph_search import GraphSearch
 from subgoal.paths.graph_space import GraphSpace
 from subgoal.paths.meeting import Meeting
@@ -121,7 +120,10 @@ class PathQuery:
             return Meeting(forward, backward, self.driver.max_cost)
         is_backward = self.direction == "backward"
         if not is_tree:
-            return self._graph_search(self.problem.space(is_backward, numbered=True))
+            space = self.problem.space(is_backward, numbered=True)
+            if isinstance(space, GraphSpace) and self._is_plain_dijkstra(space):
+                return BucketSearch(space, self.driver.max_cost)
+            return self._graph_search(space)
         # An explicit graph has its states in memory already, so forgetting them would gain nothing.
         remembers = self.problem.is_explicit if self.remember is None else self.remember
         space = self.problem.space(is_backward, numbered=remembers)
@@ -130,12 +132,18 @@ class PathQuery:
             space, measure, remembers, self.driver.max_cost, self._depth_limit
         )
 
+    def _is_plain_dijkstra(self, space: GraphSpace) -> bool:
+        """Whether only costs are asked for, and not the order in which states are taken."""
+        has_one_end = self.goal is EVERY_STATE or (space.only_goal != NO_STATE and not self.wants_every_goal)
+        is_dijkstra = self.method in ("astar", "dijkstra") and not space.is_informed
+        is_plain = self.on_engine is None and self._depth_limit == inf
+        return has_one_end and is_dijkstra and is_plain and is_worth_bucketing(space)
+
     def _graph_search(self, space: Space) -> GraphSearch:
-        least_spent = space.arcs.borrow_costs() if isinstance(space, GraphSpace) else vec[float]()
         reopens = self.method in ("astar", "dijkstra")
         frontier = self._frontier(space)
         search = GraphSearch(
-            space, frontier, reopens, least_spent, self.driver.max_cost, self._depth_limit
+            space, frontier, reopens, self.driver.max_cost, self._depth_limit
         )
         if self.on_engine is None and not self.wants_every_goal:
             search.hurried_goal = space.only_goal
@@ -152,11 +160,6 @@ class PathQuery:
             case "beam":
                 width = DEFAULT_WIDTH if self.width is None else self.width
                 return frontiers.Beam(int(min(limit(width, "width", least=1, whole=True), 2**62)))
-        is_plain = space.knows_all_costs and not space.is_informed and self.on_engine is None
-        if is_plain and frontiers.is_worth_bucketing(space.size, space.greatest_cost):
-            # The first of several goals must be the cheapest, and a meeting needs a tight bound.
-            keeps_order = space.only_goal == NO_STATE and self.goal is not EVERY_STATE
-            return frontiers.Buckets(space.least_cost, space.greatest_cost, keeps_order)
         return frontiers.BestFirst(1.0, self.weight if space.is_informed else 1.0)
 
     def run(self) -> bool:
@@ -170,9 +173,7 @@ class PathQuery:
         route = self._route() if self.run() or self._has_met() else None
         if route is not None and self.on_engine is None and engine.confirm():
             self.driver.run(engine)
-        result = self._result(route)
-        self.release()
-        return result
+        return self._result(route)
 
     def _has_met(self) -> bool:
         return isinstance(self.engine, Meeting) and self.engine.has_met()
@@ -194,14 +195,6 @@ class PathQuery:
             yield result
         elif engine.overflowed:
             raise overflow_error()
-
-    def release(self) -> None:
-        engine = self.engine
-        for search in (
-            (engine.forward, engine.backward) if isinstance(engine, Meeting) else (engine,)
-        ):
-            if isinstance(search, GraphSearch) and isinstance(search.space, GraphSpace):
-                search.space.arcs.give_back(search.least_spent, search.touched_states())
 
     def _route(self) -> Route:
         route = self.engine.route()

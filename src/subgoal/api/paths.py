@@ -9,7 +9,6 @@ from subgoal.core.driver import Driver, Limits
 from subgoal.model.errors import overflow_error
 from subgoal.model.result import Result, Stats
 from subgoal.paths.distances import Distances
-from subgoal.paths.graph_search import GraphSearch
 from subgoal.paths.settled import Settled
 
 S = TypeVar("S")
@@ -155,7 +154,6 @@ def distances(
     )
     query.run()
     search = query.engine
-    assert isinstance(search, GraphSearch)
     if search.overflowed:
         raise overflow_error()
     stats = Stats(search.expanded, search.generated, driver.seconds())

@@ -3,7 +3,7 @@
 from typing import final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 
 def ints(size: i64, value: i64) -> vec[i64]:
@@ -16,6 +16,10 @@ def floats(size: i64, value: float) -> vec[float]:
 
 def flags(size: i64) -> vec[bool]:
     return vec[bool]([False] * size)
+
+
+def widened(items: vec[i32]) -> vec[i64]:
+    return vec[i64]([i64(item) for item in items])
 
 
 def backwards(items: vec[i64]) -> vec[i64]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from subgoal.core.arrays import Grouping, ints
 from subgoal.core.flat import FlatGraph
@@ -124,13 +124,13 @@ def from_networkx(source: Any, weight: str) -> FlatGraph:
     return graph
 
 
-def from_rows(first: vec[i64], targets: vec[i64], costs: vec[float]) -> FlatGraph:
+def from_rows(first: vec[i64], targets: vec[i32], costs: vec[float]) -> FlatGraph:
     """The graph of compressed sparse rows: node n has the moves `first[n]:first[n + 1]`."""
     graph = FlatGraph()
     for node in range(len(first) - 1):
         graph.node(node)
     for node in range(len(first) - 1):
         for arc in range(first[node], first[node + 1]):
-            graph.add_need(targets[arc])
+            graph.add_need(i64(targets[arc]))
             graph.add_way(node, costs[arc])
     return graph

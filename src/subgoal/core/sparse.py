@@ -3,7 +3,7 @@
 from typing import Any
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from subgoal.model.errors import SubgoalError
 
@@ -12,7 +12,7 @@ def is_sparse(source: object) -> bool:
     return hasattr(source, "tocsr")
 
 
-def sparse_rows(matrix: Any) -> tuple[vec[i64], vec[i64], vec[float]]:
+def sparse_rows(matrix: Any) -> tuple[vec[i64], vec[i32], vec[float]]:
     """Row starts, targets and costs. Every stored entry is a move, a stored zero too."""
     import numpy
 
@@ -32,5 +32,5 @@ def sparse_rows(matrix: Any) -> tuple[vec[i64], vec[i64], vec[float]]:
             f"the move from {row} to {rows.indices[arc]}: "
             f"its cost must be a finite number, not {costs[arc]}"
         )
-    first, targets = (vec[i64](column.astype("int64")) for column in (rows.indptr, rows.indices))
-    return first, targets, vec[float](costs)
+    targets = rows.indices.astype("int32", copy=False)
+    return vec[i64](rows.indptr.astype("int64", copy=False)), vec[i32](targets), vec[float](costs)

@@ -4,9 +4,9 @@ from math import inf
 from typing import Any, Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
-from subgoal.core.arrays import Grouping, flags, floats, ints
+from subgoal.core.arrays import Grouping, Stack, flags, floats, ints, widened
 from subgoal.core.flat import FlatGraph
 from subgoal.model.errors import SubgoalError, overflow_error, quote
 from subgoal.model.ways import tidy
@@ -34,7 +34,7 @@ class Arcs:
     def __init__(
         self,
         first: vec[i64],
-        targets: vec[i64],
+        targets: vec[i32],
         costs: vec[float],
         graph: FlatGraph | None,
         ways: vec[i64],
@@ -48,7 +48,7 @@ class Arcs:
         self.goals = vec[i64]()
         self.is_goal = vec[bool]()
         self._reversed: Arcs | None = None
-        self._spare_costs: list[vec[float]] = []
+        self._spare: dict[int, list[vec[float]]] = {}
         least = inf
         greatest = 0.0
         for cost in costs:
@@ -67,7 +67,7 @@ class Arcs:
                 if self.costs[arc] < 0.0:
                     raise SubgoalError(
                         f"the move from {quote(self.name(state))} to "
-                        f"{quote(self.name(self.targets[arc]))} costs {tidy(self.costs[arc])}, "
+                        f"{quote(self.name(i64(self.targets[arc])))} costs {tidy(self.costs[arc])}, "
                         "but a path search takes no negative costs"
                     )
 
@@ -94,35 +94,44 @@ class Arcs:
             for state in range(self.size):
                 for arc in range(self.first[state], self.first[state + 1]):
                     sources[arc] = state
-            by_target = Grouping(self.targets, self.size)
+            by_target = Grouping(widened(self.targets), self.size)
             order = by_target.members
             self._reversed = Arcs(
                 by_target.first,
-                vec[i64]([sources[arc] for arc in order]),
+                vec[i32]([i32(sources[arc]) for arc in order]),
                 vec[float]([self.costs[arc] for arc in order]),
                 self.graph,
                 vec[i64]([self.ways[arc] for arc in order]) if len(self.ways) else self.ways,
             )
         return self._reversed
 
-    def borrow_costs(self) -> vec[float]:
-        """An array of infinities, one a state. Reusing it spares a short query the whole graph."""
+    def borrow(self, length: i64) -> vec[float]:
+        """An array of infinities. Reusing it spares a short query the size of the whole graph."""
         try:
-            return self._spare_costs.pop()
+            return self._spare.setdefault(length, []).pop()
         except IndexError:
-            return floats(self.size, inf)
+            return floats(length, inf)
 
-    def give_back(self, costs: vec[float], touched: vec[i64]) -> None:
-        for state in touched:
-            costs[state] = inf
-        self._spare_costs.append(costs)
+    def is_few(self, state_count: i64) -> bool:
+        """Whether to go by a list of so many states is quicker than to go over them all."""
+        return 32 * state_count < self.size
+
+    def give_back(self, array: vec[float], touched: Stack, shift: i64) -> None:
+        """Each state has `1 << shift` entries, of which the first is made infinite again."""
+        if not self.is_few(touched.size):
+            for place in range(len(array)):
+                array[place] = inf
+        else:
+            for place in range(touched.size):
+                array[touched.items[place] << shift] = inf
+        self._spare[len(array)].append(array)
 
 
 def arcs_of(graph: FlatGraph, takes_endings: bool) -> Arcs:
     """The moves of `graph`. If it `takes_endings`, the ways with no needs are its goals."""
     finish = graph.node_count()
     first = vec[i64]([0], capacity=finish + 2)
-    targets = vec[i64](capacity=graph.way_count())
+    targets = vec[i32](capacity=graph.way_count())
     costs = vec[float](capacity=graph.way_count())
     ways = vec[i64](capacity=graph.way_count())
     goals = vec[i64]()
@@ -131,9 +140,9 @@ def arcs_of(graph: FlatGraph, takes_endings: bool) -> Arcs:
         for way in range(graph.first_way[node], graph.end_way[node]):
             cost = graph.own_cost(way, True)
             if graph.need_count(way) == 1:
-                targets = append(targets, graph.need_node[graph.first_need[way]])
+                targets = append(targets, i32(graph.need_node[graph.first_need[way]]))
             elif takes_endings and cost != 0.0:
-                targets = append(targets, finish)
+                targets = append(targets, i32(finish))
                 has_priced_ending = True
             else:
                 goals = append(goals, node) if takes_endings else goals

@@ -1,17 +1,14 @@
 """The orders in which a graph search takes up what it has found. Each order is a method."""
 
-from math import inf
 from typing import Final, final
 
-from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from subgoal.core.arrays import Stack, backwards, ints
+from subgoal.core.arrays import Stack, backwards
 from subgoal.core.heap import Heap, ranked, unranked
 
 NOTHING: Final = -1
 
-_RING: Final = 256
 
 
 class Frontier:
@@ -56,63 +53,6 @@ class BestFirst(Frontier):
 
     def waiting(self) -> list[int]:
         return [unranked(entry) for entry in self._heap.in_order()]
-
-
-@final
-class Buckets(Frontier):
-    """Dijkstra's order where the costs of all moves are known: a ring of buckets by cost.
-
-    Only the bucket at hand is sorted. If no move is short enough to stay inside a bucket, nothing
-    in it can improve anything else in it, and it need not be sorted at all (Dinitz).
-    """
-
-    def __init__(self, least_cost: float, greatest_cost: float, keeps_order: bool) -> None:
-        super().__init__()
-        self._width = greatest_cost / (_RING - 2)
-        self._sorts = keeps_order or least_cost <= self._width
-        if not self._sorts:
-            self._width = least_cost * (1.0 - 1e-9)
-        self._per_cost = 1.0 / self._width
-        self._heads = ints(_RING, NOTHING)
-        self._links = vec[i64]()
-        self._keys = vec[float]()
-        self._bucket: i64 = 0
-        self._in_ring: i64 = 0
-        self._heap = Heap()
-
-    def push(self, visit: i64, spent: float, estimate: float) -> None:
-        bucket: i64 = int(spent * self._per_cost)
-        slot = bucket & (_RING - 1)
-        self._links = append(self._links, self._heads[slot])
-        if self._sorts:
-            self._keys = append(self._keys, spent)
-            if bucket <= self._bucket:
-                self._heap.push(spent, visit)
-                return
-        self._heads[slot] = visit
-        self._in_ring += 1
-
-    def pop(self) -> i64:
-        if self._heap.size == 0:
-            if self._in_ring == 0:
-                return NOTHING
-            while self._heads[self._bucket & (_RING - 1)] == NOTHING:
-                self._bucket += 1
-            if not self._sorts:
-                self.bound = float(self._bucket) * self._width
-                return self._unlink()
-            while self._heads[self._bucket & (_RING - 1)] != NOTHING:
-                visit = self._unlink()
-                self._heap.push(self._keys[visit], visit)
-        self.bound = self._heap.least_key()
-        return self._heap.pop()
-
-    def _unlink(self) -> i64:
-        slot = self._bucket & (_RING - 1)
-        visit = self._heads[slot]
-        self._heads[slot] = self._links[visit]
-        self._in_ring -= 1
-        return visit
 
 
 @final
@@ -197,7 +137,3 @@ class Beam(Frontier):
 
     def waiting(self) -> list[int]:
         return list(backwards(self._layer.content())) + self._next_layer.waiting()
-
-
-def is_worth_bucketing(size: i64, greatest_cost: float) -> bool:
-    return size > 4 * _RING and 1e-300 < greatest_cost < inf

@@ -119,7 +119,7 @@ class FunctionSpace(Space):
         assert self._ids is not None
         return self._ids.find(self._key_of(name))
 
-    def expand(self, state: i64, visit: i64, free: i64) -> i64:
+    def expand(self, state: i64, visit: i64, free: i64) -> None:
         name = self.name(state, visit)
         self.end = free
         try:
@@ -136,7 +136,6 @@ class FunctionSpace(Space):
         except Exception as error:
             blame(error, "expanding", name)
             raise
-        return free
 
     def _number(self, ids: IdTable, first: i64) -> None:
         targets = self.targets

@@ -6,8 +6,9 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 
-from subgoal.core.arrays import Stack, backwards
-from subgoal.paths.frontiers import NOTHING, Beam, Buckets, FirstFirst, Frontier
+from subgoal.core.arrays import Stack, backwards, flags
+from subgoal.paths.frontiers import NOTHING, Beam, FirstFirst, Frontier
+from subgoal.paths.graph_space import GraphSpace
 from subgoal.paths.route import Route
 from subgoal.paths.search import PathSearch
 from subgoal.paths.space import NO_STATE, Space
@@ -28,13 +29,12 @@ class GraphSearch(PathSearch):
         space: Space,
         frontier: Frontier,
         reopens: bool,
-        least_spent: vec[float],
         max_cost: float,
         max_depth: float,
     ) -> None:
         super().__init__(space, max_cost, max_depth)
         self.frontier = frontier
-        self.least_spent = least_spent  # by state; all infinite at first
+        self.least_spent = space.arcs.borrow(space.size) if isinstance(space, GraphSpace) else vec[float]()
         self.hurried_goal: i64 = NO_STATE
         self.current: i64 = NOTHING
         self._state = vec[i32]()
@@ -51,6 +51,13 @@ class GraphSearch(PathSearch):
         if self._start_estimate < inf:
             self._add_visit(space.start, NOTHING, 0.0, self._start_estimate)
 
+    def __del__(self) -> None:
+        if isinstance(self.space, GraphSpace):
+            touched = Stack()
+            for state in self._state:
+                touched.push(i64(state))
+            self.space.arcs.give_back(self.least_spent, touched, 0)
+
     def visit_count(self) -> i64:
         return len(self._state)
 
@@ -63,18 +70,23 @@ class GraphSearch(PathSearch):
     def spent(self, visit: i64) -> float:
         return self._spent[visit]
 
-    def touched_states(self) -> vec[i64]:
-        return vec[i64]([i64(state) for state in self._state])
-
     def is_superseded(self, visit: i64) -> bool:
         return not self._counts_depth and self._spent[visit] > self.least_spent[self.state(visit)]
 
-    def is_shallowest(self, visit: i64) -> bool:
-        """Whether no later visit to the same state is as cheap. Only a depth limit allows one."""
-        if not self._counts_depth:
-            return True
-        others = self._visits_of[self.state(visit)]
-        return all(other <= visit or self._spent[other] > self._spent[visit] for other in others)
+    def least_cost(self, state: i64) -> float:
+        return self.least_spent[state] if state < len(self.least_spent) else inf
+
+    def reached(self) -> tuple[vec[i64], vec[i64]]:
+        is_listed = flags(len(self.least_spent))
+        states = Stack()
+        visits = Stack()
+        for visit in range(len(self._state)):
+            state = self.state(visit)
+            if self._spent[visit] == self.least_spent[state] and not is_listed[state]:
+                is_listed[state] = True
+                states.push(state)
+                visits.push(visit)
+        return states.content(), visits.content()
 
     def step(self, allowance: i64) -> bool:
         self.has_goal = False
@@ -105,19 +117,21 @@ class GraphSearch(PathSearch):
 
     def _expand(self, visit: i64) -> None:
         space = self.space
-        first = space.expand(self.state(visit), visit, 0)
+        space.expand(self.state(visit), visit, 0)
         self.expanded += 1
-        self.generated += space.end - first
+        self.generated += space.end
         if len(self.least_spent) < space.size:
             self._make_room()
         targets = space.targets
         costs = space.costs
         least_spent = self.least_spent
         before = self._spent[visit]
-        for arc in range(first, space.end):
+        for arc in range(space.end):
             spent = before + costs[arc]
-            known = least_spent[targets[arc]]
-            if known == inf or (self._reopens and spent < known * _CLEARLY_LESS) or (self._counts_depth and not self._is_dominated(targets[arc], visit, spent)):
+            state = targets[arc]
+            known = least_spent[state]
+            is_better = known == inf or (self._reopens and spent < known * _CLEARLY_LESS)
+            if is_better or (self._counts_depth and not self._is_dominated(state, visit, spent)):
                 self._arrive(arc, visit, spent)
 
     def _is_dominated(self, state: i64, parent: i64, spent: float) -> bool:
@@ -165,8 +179,7 @@ class GraphSearch(PathSearch):
         if self.current == NOTHING:
             return bound
         # Where costs are equal, breadth-first order is the order of cost.
-        is_by_cost = isinstance(self.frontier, FirstFirst) and self.space.has_equal_costs()
-        if is_by_cost or (self.has_goal and isinstance(self.frontier, Buckets)):
+        if isinstance(self.frontier, FirstFirst) and self.space.has_equal_costs():
             return max(bound, self._spent[self.current])
         return bound
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from subgoal.core.callbacks import blame, estimate_of
@@ -25,8 +25,6 @@ class GraphSpace(Space):
         self.arcs = arcs
         self.start = start
         self.size = arcs.size
-        self.targets = arcs.targets
-        self.costs = arcs.costs
         self.only_goal = goal
         self.is_informed = heuristic is not None
         self.least_cost = arcs.least_cost
@@ -38,9 +36,16 @@ class GraphSpace(Space):
         if test is not None or heuristic is not None:
             self.stride = 256
 
-    def expand(self, state: i64, visit: i64, free: i64) -> i64:
-        self.end = self.arcs.first[state + 1]
-        return self.arcs.first[state]
+    def expand(self, state: i64, visit: i64, free: i64) -> None:
+        arcs = self.arcs
+        offset = arcs.first[state] - free
+        self.end = arcs.first[state + 1] - offset
+        while len(self.targets) < self.end:
+            self.targets = append(self.targets, NO_STATE)
+            self.costs = append(self.costs, 0.0)
+        for arc in range(free, self.end):
+            self.targets[arc] = i64(arcs.targets[offset + arc])
+            self.costs[arc] = arcs.costs[offset + arc]
 
     def estimate(self, arc: i64) -> float:
         return self.estimate_at(self.targets[arc], 0)
@@ -74,13 +79,14 @@ class GraphSpace(Space):
         graph = arcs.graph
         route = Route(arcs.name(states[0]))
         for place in range(1, len(states)):
-            # The same sum as the engine's picks out its move among parallel ones.
-            arc = arcs.first[states[place - 1]]
-            while (
-                arcs.targets[arc] != states[place]
-                or spent[place - 1] + arcs.costs[arc] != spent[place]
-            ):
-                arc += 1
+            # Of parallel moves, the one that the engine took is nearest to what it spent.
+            paid = spent[place] - spent[place - 1]
+            arc: i64 = -1
+            for other in range(arcs.first[states[place - 1]], arcs.first[states[place - 1] + 1]):
+                if i64(arcs.targets[other]) == states[place] and (
+                    arc < 0 or abs(arcs.costs[other] - paid) < abs(arcs.costs[arc] - paid)
+                ):
+                    arc = other
             cost: Any = arcs.costs[arc]
             label: object = None
             if graph is not None and arcs.ways[arc] >= 0:

@@ -98,7 +98,7 @@ class PackedSpace(Space):
         self._fields[ESTIMATES] = self._address_of(self._estimates)
         self._fields[GOAL_FLAGS] = self._address_of(self._goal_flags)
 
-    def expand(self, state: i64, visit: i64, free: i64) -> i64:
+    def expand(self, state: i64, visit: i64, free: i64) -> None:
         self._fields[STATE] = self._bits(state)
         self._fields[FIRST] = free
         if self._ids is None:
@@ -122,7 +122,8 @@ class PackedSpace(Space):
             if end - free > MOST_BRANCHES:
                 raise too_many_error("moves", self.name(state, visit))
             self._grow(len(self.targets))
-            return self.expand(state, visit, free)
+            self.expand(state, visit, free)
+            return
         self.end = end
         for arc in range(free, end):
             if not self.least_cost <= self.costs[arc] <= self.greatest_cost:
@@ -131,12 +132,12 @@ class PackedSpace(Space):
         if self._ids is not None:
             self._ids.intern_all(self.targets, free, end)
             self.size = self._ids.size
-        return free
 
     def _refusal(self, name: int) -> SubgoalError:
         """Go over the state again uncompiled, where a bad move or estimate names itself."""
         again = self._plain.restarted_at(name)
-        for arc in range(again.expand(again.start, 0, 0), again.end):
+        again.expand(again.start, 0, 0)
+        for arc in range(again.end):
             again.keep(arc, 1)
             packed(again.name(NO_STATE, 1))
             again.estimate(arc)

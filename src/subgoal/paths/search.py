@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from subgoal.core.costs import PROOF_TOLERANCE
@@ -42,6 +43,14 @@ class PathSearch:
 
     def frontier_bound(self) -> float:
         """No goal that is still to come, or has just come, costs less."""
+        raise NotImplementedError
+
+    def least_cost(self, state: i64) -> float:
+        """The least that a search which remembers its states has reached `state` for."""
+        raise NotImplementedError
+
+    def reached(self) -> tuple[vec[i64], vec[i64]]:
+        """Each such state once, and the visit that reached it for that."""
         raise NotImplementedError
 
     def confirm(self) -> bool:

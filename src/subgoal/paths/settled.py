@@ -3,60 +3,61 @@
 from math import inf
 from typing import Any, Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
+from subgoal.core.arrays import Stack
 from subgoal.model.ways import tidy
-from subgoal.paths.graph_search import GraphSearch
-from subgoal.paths.graph_space import GraphSpace
+from subgoal.paths.search import PathSearch
+from subgoal.paths.space import NO_STATE
 
-_SPARSE: Final = 32  # a search that touches fewer than one state in so many gives its array back
+_SPARSE: Final = 32
 
 
 @final
 class Settled:
-    def __init__(self, search: GraphSearch) -> None:
-        space = search.space
-        self._space = space
-        self._search = search
-        self._final_up_to = inf if search.is_exhausted else search.frontier.bound
-        self._dense = search.least_spent
-        self._sparse: dict[int, float] = {}
+    def __init__(self, search: PathSearch) -> None:
+        self._space = search.space
+        self._search: PathSearch | None = search
+        self._final_up_to = inf if search.is_exhausted else search.frontier_bound()
+        self._copied: dict[int, float] = {}
+        self._states = vec[i64]()
         self._visits = vec[i64]()
         self._is_listed = False
-        if isinstance(space, GraphSpace) and _SPARSE * search.visit_count() < space.size:
-            touched = search.touched_states()
-            self._sparse = {state: self._dense[state] for state in touched}
-            space.arcs.give_back(self._dense, touched)
-            self._dense = vec[float]()
+        # A search that touched little of a large graph is let go, and its arrays with it.
+        if _SPARSE * search.generated < self._space.size:
+            self._list()
+            self._copied = {state: self._cost(state) for state in self._states}
+            self._search = None
 
     def _cost(self, state: i64) -> float:
-        cost = self._dense[state] if 0 <= state < len(self._dense) else self._sparse.get(state, inf)
+        if self._search is None:
+            return self._copied.get(state, inf)
+        cost = self._search.least_cost(state)
         return cost if cost <= self._final_up_to else inf
 
     def cost_of(self, name: object) -> float:
-        return self._cost(self._space.find(name))
+        state = self._space.find(name)
+        return inf if state == NO_STATE else self._cost(state)
 
-    def _final_visits(self) -> vec[i64]:
-        if not self._is_listed:
-            search = self._search
-            visits = vec[i64]()
-            for visit in range(search.visit_count()):
-                if search.spent(visit) == self._cost(search.state(visit)) and search.is_shallowest(
-                    visit
-                ):
-                    visits = append(visits, visit)
-            self._visits = visits
-            self._is_listed = True
-        return self._visits
+    def _list(self) -> None:
+        if self._is_listed or self._search is None:
+            return
+        states, visits = self._search.reached()
+        places = Stack()
+        for place in range(len(states)):
+            if self._cost(states[place]) < inf:
+                places.push(place)
+        self._states = vec[i64]([states[place] for place in places.content()])
+        self._visits = vec[i64]([visits[place] for place in places.content()])
+        self._is_listed = True
 
     def count(self) -> i64:
-        return len(self._final_visits())
+        self._list()
+        return len(self._states)
 
     def names(self) -> list[Any]:
-        return [
-            self._space.name(self._search.state(visit), visit) for visit in self._final_visits()
-        ]
+        return [self._space.name(self._states[n], self._visits[n]) for n in range(self.count())]
 
     def costs(self) -> list[Any]:
-        return [tidy(self._search.spent(visit)) for visit in self._final_visits()]
+        return [tidy(self._cost(self._states[place])) for place in range(self.count())]

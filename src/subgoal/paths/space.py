@@ -39,11 +39,8 @@ class Space:
     def has_equal_costs(self) -> bool:
         return self.greatest_cost <= self.least_cost
 
-    def expand(self, state: i64, visit: i64, free: i64) -> i64:
-        """Put the moves from `state` at arcs `first:self.end`, and return `first`.
-
-        The arcs below `free` are still in use.
-        """
+    def expand(self, state: i64, visit: i64, free: i64) -> None:
+        """Put the moves from `state` at the arcs `free:self.end`. Those below are still in use."""
         raise NotImplementedError
 
     def estimate(self, arc: i64) -> float:

@@ -79,11 +79,11 @@ class TreeSearch(PathSearch):
                 allowance -= 1
                 self.report(depth, True)
                 free = self._end_arc[depth - 1] if depth else 0
-                first = space.expand(self.states[depth], depth, free)
-                self._next_arc[depth] = first
+                space.expand(self.states[depth], depth, free)
+                self._next_arc[depth] = free
                 self._end_arc[depth] = space.end
                 self.expanded += 1
-                self.generated += space.end - first
+                self.generated += space.end - free
         return True
 
     def _begin_pass(self) -> bool:
