@@ -15,6 +15,7 @@ from subgoal.andor.knuth import Knuth
 from subgoal.andor.labels import Labels
 from subgoal.core.components import Components
 from subgoal.core.costs import is_cheaper
+from subgoal.core.flat import REQUEST
 
 _BRANCHING_EFFORT: Final = 20_000_000  # in ways and needs looked at
 _EFFORT_PER_BRANCH: Final = 200
@@ -76,7 +77,9 @@ class Cheapest:
                 return False
             self.best = self._knuth.labels
             self.gainful_loops = list(self._knuth.gainful.values())
-            self._branch(self._given, self._knuth)
+            if self.gainful_loops:
+                self._ban_ways_back(self._given)
+                self._explore(self._given)
         while self._branches and self._effort > 0:
             branch = self._branches.pop()
             if is_cheaper(branch.lower_bound, self.cost()):
@@ -84,6 +87,18 @@ class Cheapest:
                 if allowance:
                     return False
         return True
+
+    def _ban_ways_back(self, labels: Labels) -> None:
+        """No plan comes back to its start. Without this, loops would be cut in the worst place."""
+        graph = labels.graph
+        start = self.components.root
+        way = graph.first_way[start]
+        if graph.name(start) is REQUEST and graph.need_count(way) == 1:
+            start = graph.need_node[graph.first_need[way]]
+        for way in range(graph.way_count()):
+            needs = graph.need_node[graph.first_need[way] : graph.first_need[way + 1]]
+            if start in needs and graph.way_owner[way] != self.components.root:
+                labels.ban(way)
 
     def _explore(self, given: Labels) -> None:
         self._effort -= float(given.graph.size() + _EFFORT_PER_BRANCH)

@@ -125,7 +125,7 @@ class PathQuery:
                 return BucketSearch(space, self.driver.max_cost)
             return self._graph_search(space)
         # An explicit graph has its states in memory already, so forgetting them would gain nothing.
-        remembers = self.problem.is_explicit if self.remember is None else self.remember
+        remembers = self.problem.is_explicit if self.remember is None else bool(self.remember)
         space = self.problem.space(is_backward, numbered=remembers)
         measure = _TREE_MEASURES[self.method]
         return tree_search.TreeSearch(

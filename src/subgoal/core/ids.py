@@ -1,6 +1,6 @@
 """Dense ids for nodes, in a third of the memory of a dict."""
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
@@ -78,7 +78,8 @@ class IdTable(Slots):
         place = tag & self.mask
         while slot := self.slots[place]:
             if slot >> _HALF == tag:
-                known = self.values[(slot & _LOW_HALF) - 1]
+                # As Any, since a user's == may return something other than a bool.
+                known: Any = self.values[(slot & _LOW_HALF) - 1]
                 if known is value or known == value:
                     break
             place = (place + 1) & self.mask

@@ -20,8 +20,15 @@ def _divmod(left: Any, right: Any) -> Any:
     return left // right, left % right
 
 
+def _sum(items: Any) -> Any:
+    total = 0
+    for item in items:
+        total += item
+    return total
+
+
 # numba's own would cut a wide int to 64 bits.
-_BUILTINS = {"abs": _abs, "divmod": _divmod}
+_BUILTINS = {"abs": _abs, "divmod": _divmod, "sum": _sum}
 
 
 def _names_in(code: CodeType) -> Iterator[str]:

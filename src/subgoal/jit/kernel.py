@@ -11,7 +11,6 @@ from typing import Any
 import numba
 import numpy
 from numba import types
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import intrinsic
 
 from subgoal.core.ids import PackedIdTable
@@ -80,7 +79,7 @@ def _check(dispatcher: Any) -> None:
 def _compile(function: FunctionType, capture: Capture, build: Callable[[], Any]) -> Any:
     try:
         return build()
-    except (NumbaError, UnsupportedBytecodeError, NotImplementedError) as error:
+    except Exception as error:  # numba's own errors have no common base
         text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
         lines = [line.strip() for line in text.splitlines()]
         cause = next((line for line in lines if line and not line.startswith("Failed in")), "")

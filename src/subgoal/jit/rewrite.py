@@ -18,6 +18,17 @@ def jitted(function: Any) -> Any:
 _binary = cache(wide.binary)
 
 
+@cache
+def _contains() -> Any:
+    def contains(items: Any, wanted: Any) -> bool:
+        for item in items:  # noqa: SIM110  (numba compiles no generator expression)
+            if item == wanted:
+                return True
+        return False
+
+    return jitted(contains)
+
+
 class _Block:
     """Rewrites the statements of one basic block."""
 
@@ -48,7 +59,9 @@ class _Block:
         if isinstance(value, (ir.Const, ir.Global, ir.FreeVar)):
             return self._large_int(value.value) if _is_large(value.value) else value
         match getattr(value, "op", None):
-            case "binop" if value.fn not in (operator.contains, operator.is_, operator.is_not):
+            case "binop" if value.fn is operator.contains:
+                return self._call(_contains(), value.lhs, value.rhs)
+            case "binop" if value.fn not in (operator.is_, operator.is_not):
                 return self._call(_binary(value.fn, value.fn), value.lhs, value.rhs)
             case "inplace_binop":
                 return self._call(_binary(value.immutable_fn, value.fn), value.lhs, value.rhs)

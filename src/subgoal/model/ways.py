@@ -65,7 +65,7 @@ class Need(Generic[N]):
         self.amount: Any = positive(amount, "an amount")
         self.cost: Any = finite(cost, "a cost")
 
-    def _fields(self) -> tuple[N, Any, Any]:
+    def _fields(self) -> tuple[Any, ...]:
         return (self.node, self.amount, self.cost)
 
     def __eq__(self, other: object) -> bool:
@@ -123,7 +123,7 @@ class Way(Generic[N]):
         """The needs, each as a `Need`."""
         return [need if isinstance(need, Need) else Need(need) for need in self.needs]
 
-    def _fields(self) -> tuple[tuple[Need[N], ...], Any, Any, Any]:
+    def _fields(self) -> tuple[Any, ...]:
         return (tuple(self.full_needs()), self.cost, self.label, self.makes)
 
     def __eq__(self, other: object) -> bool:

@@ -101,7 +101,7 @@ class FunctionSpace(Space):
     def restarted_at(self, start: object) -> "FunctionSpace":
         return FunctionSpace(self._moves, start, None, self._heuristic, self._key, None)
 
-    def _key_of(self, state: object) -> object:
+    def _key_of(self, state: object) -> Any:
         return state if self._key is None else self._key(state)
 
     def _identify(self, state: object) -> i64:

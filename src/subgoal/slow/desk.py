@@ -58,7 +58,7 @@ class Desk:
             self._journal.append(line)
 
     def fail(self, node: Any, *, retry: bool) -> None:
-        self.engine.fail(self._tip(node), retry)
+        self.engine.fail(self._tip(node), bool(retry))
 
     def _tip(self, node: Any) -> int:
         tip = self._graph.ids.find(node)

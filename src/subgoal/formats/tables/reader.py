@@ -196,7 +196,7 @@ def _fed(
     column_of = header.layout.column_of
     builder: Builder = PartsBuilder(column_of, Numbers(mark))
     if header.layout.is_edge_list:
-        builder = EdgeBuilder(column_of, Numbers(mark), options.undirected)
+        builder = EdgeBuilder(column_of, Numbers(mark), bool(options.undirected))
     reader = rows()
     try:
         *_, header_cells = islice(reader, header.row)

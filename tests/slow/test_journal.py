@@ -1,0 +1,121 @@
+import random
+import shutil
+import subprocess
+import sys
+import time
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+from support import CASES
+
+from subgoal import FormatError, Need, Search, SubgoalError, Way, solve
+
+NODES = ["a\n\"é\ud800", 1, 2.0, -(10**30), float("inf"), None, b"\0", (), (1, (True, 1.0)), frozenset({3, (4,)})]
+
+
+def chain(node):
+    place = NODES.index(node)
+    if place + 1 == len(NODES):
+        return [Way(cost=10**20 + 1)]
+    return [Way(Need(NODES[place + 1], 2, 1), makes=2, label=[node, {"k": 1}])]
+
+
+def never(node):
+    raise AssertionError(f"{node!r} should have been replayed")
+
+
+def replayed(path, **options):
+    return solve(never, NODES[0], journal=path, **options)
+
+
+@pytest.fixture
+def journal(tmp_path):
+    solve(chain, NODES[0], journal=tmp_path / "journal.jsonl")
+    return tmp_path / "journal.jsonl"
+
+
+def test_nodes_come_back_exactly(journal):
+    before = journal.read_bytes()
+    assert repr(replayed(journal, max_expansions=0).plan.steps) == repr(solve(chain, NODES[0]).plan.steps)
+    assert solve(never, (), journal=journal).cost == 10**20 + 3 and journal.read_bytes() == before
+
+
+def test_a_version_1_file_still_opens(tmp_path):
+    assert replayed(shutil.copy(CASES / "journal-1.jsonl", tmp_path)).plan == solve(chain, NODES[0]).plan
+
+
+def test_told_estimates_are_replayed_too(tmp_path):
+    with Search("a", journal=tmp_path / "j") as search:
+        search.tell(*search.ask(), [Way("b"), Way("c")], {"b": 9, "c": 2})
+    with Search("a", journal=tmp_path / "j") as search:
+        assert search.ask() == ["c"] and search.result().lower_bound == 2
+
+
+def test_other_nodes_take_encode_and_decode(tmp_path):
+    def ways(share):
+        return [Way(share / 2, cost=1) if share > 0.1 else Way()]
+
+    with pytest.raises(SubgoalError, match="encode="):
+        solve(ways, Fraction(1), journal=tmp_path / "j")
+    for function in (ways, never):
+        assert solve(function, Fraction(1), journal=tmp_path / "j", encode=str, decode=Fraction).cost == 4
+
+
+def test_a_file_cut_anywhere_is_resumed(journal):
+    whole = journal.read_bytes()
+    for size in range(0, len(whole), 7):
+        journal.write_bytes(whole[:size])
+        assert solve(chain, NODES[0], journal=journal).status == "optimal" and journal.read_bytes() == whole
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: text.replace(b'"makes":2', b'"makes":3', 1), "line 2: .*checksum"),
+        (lambda text: text[:100] + text[130:], "line 2: the journal is damaged"),
+        (lambda text: text + b"junk", "line 12: the journal is damaged"),
+        (lambda text: text.replace(b'"version":1', b'"version":2'), "newer subgoal"),
+        (lambda text: b"my notes", "not a subgoal journal"),
+        (lambda text: b'{"a": 1}\n', "not a subgoal journal"),
+    ],
+)
+def test_anything_else_is_refused_and_left_untouched(journal, damage, message):
+    journal.write_bytes(damaged := damage(journal.read_bytes()))
+    with pytest.raises(FormatError, match=message):
+        replayed(journal)
+    assert journal.read_bytes() == damaged
+
+
+def test_a_second_writer_is_refused(journal):
+    with Search("a", journal=journal), pytest.raises(FormatError, match="another search"):
+        replayed(journal)
+    assert replayed(journal)
+
+
+PROGRAM = """
+import sys, time
+from concurrent.futures import ThreadPoolExecutor
+from subgoal import Way, solve
+
+def ways(node):
+    sys.stdout.write(f"{node}\\n")
+    time.sleep(0.002)
+    return [Way(2 * node, 2 * node + 1, cost=1)] if node < 128 else [Way(cost=1)]
+
+with ThreadPoolExecutor(3) as pool:
+    print("cost", solve(ways, 1, executor=pool, journal=sys.argv[1]).cost)
+"""
+
+
+def test_after_a_kill_only_the_calls_in_flight_are_repeated(tmp_path):
+    chance, lines, kills = random.Random(1), [], 4
+    for run in range(kills + 1):
+        with subprocess.Popen([sys.executable, "-uc", PROGRAM, tmp_path / "j"], stdout=subprocess.PIPE, text=True) as process:
+            if run < kills:
+                lines += [process.stdout.readline() for _ in range(chance.randint(1, 30))]
+                time.sleep(chance.random() / 300)
+                process.kill()
+            lines += process.stdout.readlines()
+    assert lines[-1] == "cost 255\n"
+    assert sum(count - 1 for line, count in Counter(lines).items() if line.strip().isdigit()) <= 3 * kills
