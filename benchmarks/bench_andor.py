@@ -4,7 +4,18 @@ import json
 
 import handwritten
 import problems
-from harness import EXAMPLES, Row, agree, command, data_folder, expected, process_megabytes, race, seconds, versus
+from harness import (
+    EXAMPLES,
+    Row,
+    agree,
+    command,
+    data_folder,
+    expected,
+    process_megabytes,
+    race,
+    seconds,
+    versus,
+)
 
 from subgoal import Search, load, solve
 
@@ -32,7 +43,11 @@ def bench_egraphs(options):
     yield from versus(
         f"{len(paths)} e-graphs, loading and solving",
         lambda: [solve(load(path)).cost for path in paths],
-        {"json and that loop": lambda: loop_over(handwritten.numbered(json.loads(path.read_bytes())) for path in paths)},
+        {
+            "json and that loop": lambda: loop_over(
+                handwritten.numbered(json.loads(path.read_bytes())) for path in paths
+            )
+        },
         repeats=5,
     )
 
@@ -53,12 +68,22 @@ def bench_expansions(options):
     moves, manhattan = problems.sliding_puzzle(3, problems.GOAL_8)
     tree, top = problems.ternary_tree(8)
     for work, (ways, start, heuristic) in {
-        "hardest 8-puzzle": (problems.puzzle_ways(moves, problems.GOAL_8), problems.HARDEST_8, manhattan),
+        "hardest 8-puzzle": (
+            problems.puzzle_ways(moves, problems.GOAL_8),
+            problems.HARDEST_8,
+            manhattan,
+        ),
         "ternary tree of depth 8": (tree, top, lambda node: 1000 * 3 ** ((9 - node[0]) // 2)),
     }.items():
         ours = solve(ways, start, heuristic=heuristic).stats.expanded
         theirs = round_per_step(ways, start, heuristic)
-        yield Row(f"{work}, good heuristic: expansions", f"{ours:,}", "a round per step", f"{theirs:,}", theirs / ours)
+        yield Row(
+            f"{work}, good heuristic: expansions",
+            f"{ours:,}",
+            "a round per step",
+            f"{theirs:,}",
+            theirs / ours,
+        )
 
 
 def round_per_step(ways, start, heuristic):

@@ -44,7 +44,11 @@ def bench_shared(options):
     graphs = [load(folder / row["file"]) for row in rows]
     for peer in ("gym_greedy", "egglog_greedy"):
         answered = [row for row in rows if row[peer][-1:].isdigit()]
-        yield Row(f"{peer}, as recorded with the data", "", _quality([float(r[peer]) for r in answered], answered))
+        yield Row(
+            f"{peer}, as recorded with the data",
+            "",
+            _quality([float(r[peer]) for r in answered], answered),
+        )
     for timeout in (0.01, 0.03, 0.1, None):
         results = [solve(graph, objective="shared", timeout=timeout) for graph in graphs]
         found = [(r, row) for r, row in zip(results, rows, strict=True) if r]
@@ -67,8 +71,12 @@ def _plain_model(graph):
     import networkx
     from ortools.sat.python import cp_model
 
-    needs = networkx.DiGraph([(node, need) for node, ways in graph.items() for way in ways for need in way.needs])
-    group_of = {node: group for group in networkx.strongly_connected_components(needs) for node in group}
+    needs = networkx.DiGraph(
+        [(node, need) for node, ways in graph.items() for way in ways for need in way.needs]
+    )
+    group_of = {
+        node: group for group in networkx.strongly_connected_components(needs) for node in group
+    }
     model = cp_model.CpModel()
     used = {node: model.new_bool_var("") for node in graph}
     level = {node: model.new_int_var(0, len(group), "") for node, group in group_of.items()}
@@ -96,15 +104,30 @@ def bench_proofs(options):
     ours, theirs = {}, {}
     for row in expected(folder):
         graph = load(folder / row["file"])
-        taken, result = timed(lambda: solve(graph, objective="shared", prove=True, timeout=PROOF_SECONDS))
+        taken, result = timed(
+            lambda: solve(graph, objective="shared", prove=True, timeout=PROOF_SECONDS)
+        )
         cost = _checked_cost(folder / row["file"], result)
         ours[row["file"]] = (taken, result.status == "optimal")
-        assert row["proved"] != "True" or result.status != "optimal" or abs(_excess(cost, row)) < 1e-9
+        assert (
+            row["proved"] != "True" or result.status != "optimal" or abs(_excess(cost, row)) < 1e-9
+        )
         # With negative costs the plain model would need more constraints to be right.
         if not graph.flat.has_negative_costs:
             theirs[row["file"]] = timed(lambda: _plain_model(graph))
     both = [file for file, (_, is_proved) in theirs.items() if is_proved]
     our_count = sum(is_proved for _, is_proved in ours.values())
-    yield Row(f"proved in {PROOF_SECONDS} s", f"{our_count} of {len(ours)}", "the plain CP-SAT model", str(len(both)))
+    yield Row(
+        f"proved in {PROOF_SECONDS} s",
+        f"{our_count} of {len(ours)}",
+        "the plain CP-SAT model",
+        str(len(both)),
+    )
     our_time, their_time = (sum(side[file][0] for file in both) for side in (ours, theirs))
-    yield Row("time on those that it proves", seconds(our_time), "the plain CP-SAT model", seconds(their_time), their_time / our_time)
+    yield Row(
+        "time on those that it proves",
+        seconds(our_time),
+        "the plain CP-SAT model",
+        seconds(their_time),
+        their_time / our_time,
+    )

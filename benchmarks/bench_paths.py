@@ -35,7 +35,12 @@ class _Task:
 def _callbacks_alone(search, *functions):
     """Replays the calls that `search` makes. No engine can be faster than this."""
     calls = [[] for _ in functions]
-    search(*(lambda state, f=f, seen=seen: seen.append(state) or f(state) for f, seen in zip(functions, calls, strict=True)))
+    search(
+        *(
+            lambda state, f=f, seen=seen: seen.append(state) or f(state)
+            for f, seen in zip(functions, calls, strict=True)
+        )
+    )
 
     def replay():
         for state in calls[0]:
@@ -64,7 +69,9 @@ def bench_callbacks(options):
             astar,
             {
                 "a heapq loop": lambda: handwritten.astar(moves, far, goal, manhattan),
-                "pyperplan": lambda: len(astar_search(_Task(moves, far, goal), lambda n: manhattan(n.state))),
+                "pyperplan": lambda: len(
+                    astar_search(_Task(moves, far, goal), lambda n: manhattan(n.state))
+                ),
                 "the callbacks alone": _callbacks_alone(astar, moves, manhattan),
             },
         )
@@ -82,7 +89,13 @@ def bench_callbacks(options):
             ("BFS", bfs, lambda: handwritten.bfs(moves, near, goal)),
         ):
             our_peak, their_peak = peak_bytes(ours) / 1e6, peak_bytes(theirs) / 1e6
-            yield Row(f"{work}, {name}: peak memory", f"{our_peak:.1f} MB", "that loop", f"{their_peak:.1f} MB", their_peak / our_peak)
+            yield Row(
+                f"{work}, {name}: peak memory",
+                f"{our_peak:.1f} MB",
+                "that loop",
+                f"{their_peak:.1f} MB",
+                their_peak / our_peak,
+            )
 
 
 def bench_depth_first(options):
@@ -99,8 +112,15 @@ def bench_depth_first(options):
     queens.SIZE = 10
     yield from versus(
         "backtracking, all of 10 queens",
-        lambda: sum(1 for _ in find_all(queens.moves, (), queens.is_full, method="backtrack", remember=False)),
-        {"a recursive loop": lambda: handwritten.count_by_backtracking(queens.moves, (), queens.is_full)},
+        lambda: sum(
+            1
+            for _ in find_all(queens.moves, (), queens.is_full, method="backtrack", remember=False)
+        ),
+        {
+            "a recursive loop": lambda: handwritten.count_by_backtracking(
+                queens.moves, (), queens.is_full
+            )
+        },
         repeats=5,
     )
 
@@ -131,12 +151,20 @@ def bench_jit(options):
     start, goal = (sum(tile << 4 * square for square, tile in enumerate(s)) for s in (far, GOAL_15))
 
     def search(method, start=start):
-        return find_path(packed_moves, start, goal, heuristic=packed_manhattan, method=method, jit=True).cost
+        return find_path(
+            packed_moves, start, goal, heuristic=packed_manhattan, method=method, jit=True
+        ).cost
 
-    yield Row("jit: importing numba and compiling, once", seconds(timed(lambda: search("astar", goal))[0]))
+    yield Row(
+        "jit: importing numba and compiling, once", seconds(timed(lambda: search("astar", goal))[0])
+    )
     for name, method in (("IDA*", "idastar"), ("A*", "astar")):
         loop = getattr(handwritten, method)
-        peer = {"a loop over the same functions": lambda: loop(packed_moves, start, goal, packed_manhattan)}
+        peer = {
+            "a loop over the same functions": lambda: loop(
+                packed_moves, start, goal, packed_manhattan
+            )
+        }
         yield from versus(f"jit {name}, 15-puzzle", lambda: search(method), peer, repeats=2)
 
 
@@ -168,9 +196,15 @@ def grid_matrix(path):
         return free[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
 
     steps = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
-    sources = [numpy.flatnonzero(shifted(0, 0) & shifted(dx, dy) & shifted(dx, 0) & shifted(0, dy)) for dx, dy in steps]
+    sources = [
+        numpy.flatnonzero(shifted(0, 0) & shifted(dx, dy) & shifted(dx, 0) & shifted(0, dy))
+        for dx, dy in steps
+    ]
     targets = [squares + dy * width + dx for squares, (dx, dy) in zip(sources, steps, strict=True)]
-    costs = [numpy.full(len(s), sqrt(dx * dx + dy * dy)) for s, (dx, dy) in zip(sources, steps, strict=True)]
+    costs = [
+        numpy.full(len(s), sqrt(dx * dx + dy * dy))
+        for s, (dx, dy) in zip(sources, steps, strict=True)
+    ]
     cells = (numpy.concatenate(sources), numpy.concatenate(targets))
     return sparse.csr_array((numpy.concatenate(costs), cells), shape=(width * height,) * 2)
 
@@ -194,13 +228,20 @@ def bench_grids(options):
         cells = matrix.tocoo()
         peer = rustworkx.PyDiGraph()
         peer.add_nodes_from(range(matrix.shape[0]))
-        peer.add_edges_from(list(zip(cells.row.tolist(), cells.col.tolist(), cells.data.tolist(), strict=True)))
+        peer.add_edges_from(
+            list(zip(cells.row.tolist(), cells.col.tolist(), cells.data.tolist(), strict=True))
+        )
         yield from versus(
             f"{path.stem}: {len(sample)} scenarios, evenly spread",
             lambda: [find_path(graph, start, goal).cost for start, goal in sample],
             {
-                "SciPy": lambda: [dijkstra(matrix, indices=a, return_predecessors=True)[0][b] for a, b in sample],
-                "rustworkx": lambda: [rustworkx.dijkstra_shortest_path_lengths(peer, a, float, goal=b)[b] for a, b in sample],
+                "SciPy": lambda: [
+                    dijkstra(matrix, indices=a, return_predecessors=True)[0][b] for a, b in sample
+                ],
+                "rustworkx": lambda: [
+                    rustworkx.dijkstra_shortest_path_lengths(peer, a, float, goal=b)[b]
+                    for a, b in sample
+                ],
             },
             repeats=2,
         )
@@ -213,7 +254,11 @@ def bench_scenarios(options):
         for start, goal, length in scenarios(path):
             result = find_path(graph, start, goal)
             # The published lengths have six digits.
-            assert result.status == "optimal" and isclose(result.cost, length, rel_tol=1e-5), (path, start, goal)
+            assert result.status == "optimal" and isclose(result.cost, length, rel_tol=1e-5), (
+                path,
+                start,
+                goal,
+            )
             queries += 1
     yield Row("Moving AI scenarios that match their published length", f"all {queries:,}")
 
@@ -234,10 +279,16 @@ def bench_distances(options):
         graph = Graph(matrix)
         probe = int(matrix.indices[matrix.indptr[1] - 1])
         peer = {"SciPy": lambda: dijkstra(matrix, indices=0)[probe]}
-        yield from versus(f"distances, {name} of 1M, as a Graph", lambda: distances(graph, 0)[probe], peer)
-        yield from versus(f"distances, {name} of 1M, as the matrix", lambda: distances(matrix, 0)[probe], peer)
+        yield from versus(
+            f"distances, {name} of 1M, as a Graph", lambda: distances(graph, 0)[probe], peer
+        )
+        yield from versus(
+            f"distances, {name} of 1M, as the matrix", lambda: distances(matrix, 0)[probe], peer
+        )
     graph = Graph(grid)
     starts = random.Random(6).sample(range(size - 3), 1000)
     find_path(graph, 0, 1)
-    taken = timed(lambda: [find_path(graph, start, start + 1, max_expansions=50) for start in starts])[0]
+    taken = timed(
+        lambda: [find_path(graph, start, start + 1, max_expansions=50) for start in starts]
+    )[0]
     yield Row("a short query on 1M nodes", seconds(taken / len(starts)))

@@ -16,7 +16,11 @@ def bench_table(options):
         with path.open(newline="") as file:
             list(csv.reader(file))
 
-    yield from versus("a table of 1M rows, loaded and solved", lambda: solve(load(path)).cost, {"list(csv.reader(file))": read_only})
+    yield from versus(
+        "a table of 1M rows, loaded and solved",
+        lambda: solve(load(path)).cost,
+        {"list(csv.reader(file))": read_only},
+    )
     size = process_megabytes(f"from subgoal import *; assert solve(load({str(path)!r}))")
     yield Row("the same: peak memory", f"{size:.0f} MB")
 
@@ -24,7 +28,9 @@ def bench_table(options):
 def bench_best_paths(options):
     import networkx
 
-    edges = [(a, b, cost) for a, row in problems.random_edges(10_000).items() for b, cost in row.items()]
+    edges = [
+        (a, b, cost) for a, row in problems.random_edges(10_000).items() for b, cost in row.items()
+    ]
     for kind in (networkx.DiGraph, networkx.Graph):
         graph = kind()
         graph.add_weighted_edges_from(edges)

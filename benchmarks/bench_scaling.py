@@ -7,7 +7,19 @@ import random
 import problems
 from harness import Row, command, race, seconds
 
-from subgoal import Graph, Way, distances, draw, find_path, load, plans, read_table, save, solve, trace
+from subgoal import (
+    Graph,
+    Way,
+    distances,
+    draw,
+    find_path,
+    load,
+    plans,
+    read_table,
+    save,
+    solve,
+    trace,
+)
 
 SIZE = 50_000
 
@@ -17,9 +29,16 @@ def _egraph(count):
 
     def enode(eclass, arity):
         children = [f"{chance.randrange(eclass + 1, count + 1)}.0" for _ in range(arity)]
-        return {"op": "f", "eclass": str(eclass), "cost": chance.randint(1, 9), "children": children}
+        return {
+            "op": "f",
+            "eclass": str(eclass),
+            "cost": chance.randint(1, 9),
+            "children": children,
+        }
 
-    nodes = {f"{c}.{k}": enode(c, 2 if c < count * 0.99 else 0) for c in range(count) for k in (0, 1)}
+    nodes = {
+        f"{c}.{k}": enode(c, 2 if c < count * 0.99 else 0) for c in range(count) for k in (0, 1)
+    }
     return json.dumps({"nodes": nodes | {f"{count}.0": enode(count, 0)}, "root_eclasses": ["0"]})
 
 
@@ -67,7 +86,10 @@ def _works(size, folder):
     yield "read rows", lambda: read_table(rows)
     book = _workbook(folder / "parts.xlsx", rows[: size // 5])
     yield "load .xlsx (a fifth of the size)", lambda: load(book)
-    batches = Graph({n: [Way(n + 1, cost=1, makes=3), Way(n + 1, cost=2)] for n in range(size)} | {size: [Way(cost=1)]})
+    batches = Graph(
+        {n: [Way(n + 1, cost=1, makes=3), Way(n + 1, cost=2)] for n in range(size)}
+        | {size: [Way(cost=1)]}
+    )
     yield "a bill", lambda: solve(batches, 0).bill
     stuck = Graph({n: [Way(n + 1), Way(n // 2)] for n in range(size)})
     yield "explain an impossible goal", lambda: solve(stuck, 0)
@@ -80,7 +102,10 @@ def _works(size, folder):
     yield "distances as a dict", lambda: dict(distances(space, 0).items())
 
     depth = 2 * size
-    yield "a path as long as twice the size", lambda: find_path(lambda n: [(n + 1, 1)], 0, depth).path
+    yield (
+        "a path as long as twice the size",
+        lambda: find_path(lambda n: [(n + 1, 1)], 0, depth).path,
+    )
     chain = problems.written(folder / "chain.ways", problems.chain_rules(depth))
     yield "the command, on a chain that deep", lambda: command("-m", "subgoal", "solve", chain)
     yield "the same with --json", lambda: command("-m", "subgoal", "solve", chain, "--json")
@@ -88,8 +113,17 @@ def _works(size, folder):
 
 def bench_growth(options):
     small, large = (
-        {name: race(lambda: work() and None, repeats=repeats)[0][0] for name, work in _works(size, options.scratch)}
+        {
+            name: race(lambda: work() and None, repeats=repeats)[0][0]
+            for name, work in _works(size, options.scratch)
+        }
         for size, repeats in ((SIZE, 3), (10 * SIZE, 1))
     )
     for name, taken in small.items():
-        yield Row(f"{name}, {SIZE:,}", seconds(taken), "ten times the size", seconds(large[name]), large[name] / taken)
+        yield Row(
+            f"{name}, {SIZE:,}",
+            seconds(taken),
+            "ten times the size",
+            seconds(large[name]),
+            large[name] / taken,
+        )

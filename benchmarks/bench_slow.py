@@ -23,7 +23,13 @@ def bench_workers(options):
     with ThreadPoolExecutor(32) as pool:
         taken, result = timed(lambda: solve(ways, top, executor=pool))
     assert result.cost == serial.cost
-    yield Row("20 ms calls on 32 threads", seconds(taken), "one at a time", seconds(serial_time), serial_time / taken)
+    yield Row(
+        "20 ms calls on 32 threads",
+        seconds(taken),
+        "one at a time",
+        seconds(serial_time),
+        serial_time / taken,
+    )
     ours, theirs = result.stats.expanded, serial.stats.expanded
     yield Row("the same: expansions", f"{ours:,}", "one at a time", f"{theirs:,}", theirs / ours)
 
@@ -52,7 +58,13 @@ def bench_ask(options):
         "ternary tree of depth 8": (tree, top, lambda node: 1000 * 3 ** ((9 - node[0]) // 2)),
     }.items():
         ours, theirs = _by_asking(*problem)[0], round_per_step(*problem)
-        yield Row(f"ask(1), {work}: expansions", f"{ours:,}", "a round per step", f"{theirs:,}", theirs / ours)
+        yield Row(
+            f"ask(1), {work}: expansions",
+            f"{ours:,}",
+            "a round per step",
+            f"{theirs:,}",
+            theirs / ours,
+        )
 
 
 def instant_ways(node):
@@ -60,7 +72,10 @@ def instant_ways(node):
 
 
 def _rate(name, result):
-    return Row(f"calls a second when they take no time: {name}", f"{result.stats.expanded / result.stats.seconds:,.0f}")
+    return Row(
+        f"calls a second when they take no time: {name}",
+        f"{result.stats.expanded / result.stats.seconds:,.0f}",
+    )
 
 
 def bench_saturation(options):
@@ -74,6 +89,9 @@ def bench_saturation(options):
         with kind(2) as pool:
             yield _rate(name, solve(instant_ways, (0, 0), executor=pool, timeout=2))
     settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
-    with LocalCluster(n_workers=2, threads_per_worker=8, **settings) as cluster, Client(cluster) as client:
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=8, **settings) as cluster,
+        Client(cluster) as client,
+    ):
         client.run(instant_ways, (0, 0))
         yield _rate("Dask", solve(instant_ways, (0, 0), executor=client.get_executor(), timeout=5))

@@ -32,7 +32,9 @@ def bench_bratko(options):
         "statistics(cputime, A), и_или(1, T), statistics(cputime, B), arg(2, T, F), "
         "S is B - A, format('~w ~w', [F, S]), halt.\n"
     )
-    main = problems.written(options.scratch / "main.pl", [":- encoding(utf8).\n", f"main :- {query}"])
+    main = problems.written(
+        options.scratch / "main.pl", [":- encoding(utf8).\n", f"main :- {query}"]
+    )
     words = ["swipl", "-q", "-g", "main", options.prolog, facts, main]
     cost, theirs = map(float, subprocess.run(words, capture_output=True, check=True).stdout.split())
     assert cost == result.cost

@@ -9,9 +9,15 @@ from math import inf
 def numbered(egraph):
     """An e-graph's parsed JSON as lists by id: what `knuth` starts from."""
     nodes, number = egraph["nodes"], {}
-    class_of = {name: number.setdefault(node["eclass"], len(number)) for name, node in nodes.items()}
+    class_of = {
+        name: number.setdefault(node["eclass"], len(number)) for name, node in nodes.items()
+    }
     ways = [
-        (class_of[name], node.get("cost", 1), [class_of[child] for child in node.get("children", ())])
+        (
+            class_of[name],
+            node.get("cost", 1),
+            [class_of[child] for child in node.get("children", ())],
+        )
         for name, node in nodes.items()
         if not node.get("subsumed")
     ]

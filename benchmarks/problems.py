@@ -11,7 +11,9 @@ HARDEST_8 = (8, 6, 7, 2, 5, 4, 3, 0, 1)
 def sliding_puzzle(side, goal):
     """The moves and the Manhattan distance, over tuples of tiles."""
     squares = range(side * side)
-    apart = [[abs(a // side - b // side) + abs(a % side - b % side) for b in squares] for a in squares]
+    apart = [
+        [abs(a // side - b // side) + abs(a % side - b % side) for b in squares] for a in squares
+    ]
     neighbours = [[b for b in squares if apart[a][b] == 1] for a in squares]
     from_home = [[apart[a][goal.index(tile)] if tile else 0 for tile in squares] for a in squares]
 
@@ -61,7 +63,12 @@ def ternary_tree(depth):
         if level == depth:
             yield Way(cost=1000 + place * 7919 % 101)
         elif level % 2:
-            yield Way((level + 1, 3 * place), (level + 1, 3 * place + 1), (level + 1, 3 * place + 2), cost=1)
+            yield Way(
+                (level + 1, 3 * place),
+                (level + 1, 3 * place + 1),
+                (level + 1, 3 * place + 2),
+                cost=1,
+            )
         else:
             for child in range(3 * place, 3 * place + 3):
                 yield Way((level + 1, child), cost=child % 3)
@@ -78,7 +85,10 @@ def random_rules(count, ways_each=2, needs_each=2):
         return f"n{chance.randrange(count) if chance.random() < 0.1 else ahead}"
 
     for node in range(count):
-        ways = [" + ".join(need(node) for _ in range(needs_each)) + f" + @{chance.randint(1, 9)}" for _ in range(ways_each)]
+        ways = [
+            " + ".join(need(node) for _ in range(needs_each)) + f" + @{chance.randint(1, 9)}"
+            for _ in range(ways_each)
+        ]
         yield f"n{node} -> {' | '.join(ways)} | @{10 + (count - node) * 100_000 // count}\n"
 
 
@@ -102,7 +112,10 @@ def parts_rows(count):
 
 def random_edges(count, degree=4, seed=4):
     chance = random.Random(seed)
-    return {a: {chance.randrange(count): chance.uniform(1, 10) for _ in range(degree)} for a in range(count)}
+    return {
+        a: {chance.randrange(count): chance.uniform(1, 10) for _ in range(degree)}
+        for a in range(count)
+    }
 
 
 def written(path, lines):

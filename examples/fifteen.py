@@ -22,7 +22,10 @@ PATTERN_MASK = (1 << PATTERN_BITS) - 1
 
 # The squares above, left of, right of and below each square; -1 is off the board.
 NEIGHBOURS = [
-    [4 * r + c if 0 <= r < 4 and 0 <= c < 4 else -1 for r, c in ((y - 1, x), (y, x - 1), (y, x + 1), (y + 1, x))]
+    [
+        4 * r + c if 0 <= r < 4 and 0 <= c < 4 else -1
+        for r, c in ((y - 1, x), (y, x - 1), (y, x + 1), (y + 1, x))
+    ]
     for y in range(4)
     for x in range(4)
 ]

@@ -44,7 +44,9 @@ def ways(integrand):
 
 
 def rewritings(integrand):
-    expanded = sympy.apart(integrand, x) if integrand.is_rational_function(x) else integrand.expand()
+    expanded = (
+        sympy.apart(integrand, x) if integrand.is_rational_function(x) else integrand.expand()
+    )
     if expanded != integrand:
         yield rule("expand", PARTS[0], expanded)
 

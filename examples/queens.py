@@ -8,7 +8,9 @@ SIZE = 8
 def moves(columns):
     row = len(columns)
     for column in range(SIZE):
-        if all(column != other and abs(column - other) != row - at for at, other in enumerate(columns)):
+        if all(
+            column != other and abs(column - other) != row - at for at, other in enumerate(columns)
+        ):
             yield (*columns, column), 1
 
 

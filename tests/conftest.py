@@ -48,7 +48,9 @@ def write(tmp_path):
 
 @pytest.fixture
 def parse(write):
-    return lambda content, name="problem.ways", **options: subgoal.load(write(content, name), **options)
+    return lambda content, name="problem.ways", **options: subgoal.load(
+        write(content, name), **options
+    )
 
 
 @pytest.fixture

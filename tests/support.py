@@ -42,7 +42,9 @@ def random_graph(seed, size=6, *, quantities=False, negative=False, widest=3):
         cost = chance.choice(costs) + (0 if needs else chance.choice([0, 4, 9]))
         return Way(*needs, cost=cost, makes=chance.choice(units), label=label)
 
-    return {node: [way(k) for k in range(chance.choice([0, 1, 2, 2, 3, 3]))] for node in range(size)}
+    return {
+        node: [way(k) for k in range(chance.choice([0, 1, 2, 2, 3, 3]))] for node in range(size)
+    }
 
 
 def all_plans(graph, start):
@@ -73,7 +75,9 @@ def exact(number):
 
 def cost_of(choice, node, objective="tree"):
     if objective == "shared":
-        return sum(exact(w.cost) + sum(exact(n.cost) for n in w.full_needs()) for w in choice.values())
+        return sum(
+            exact(w.cost) + sum(exact(n.cost) for n in w.full_needs()) for w in choice.values()
+        )
     way = choice[node]
     needs = way.full_needs()
     parts = [exact(need.cost) + cost_of(choice, need.node, objective) for need in needs]
@@ -84,7 +88,9 @@ def cost_of(choice, node, objective="tree"):
 
 
 def optimum(graph, start, objective="tree"):
-    return float(min((cost_of(plan, start, objective) for plan in all_plans(graph, start)), default=inf))
+    return float(
+        min((cost_of(plan, start, objective) for plan in all_plans(graph, start)), default=inf)
+    )
 
 
 def admissible(graph, seed, objective="tree"):
@@ -111,7 +117,9 @@ def check_result(result, graph, start, objective="tree", *, is_complete=True):
     assert at_most(result.lower_bound, best)
     if result:
         check_plan(result.plan, graph, start, objective)
-        assert result.status == "feasible" or (result.status == "optimal" and close(result.cost, best))
+        assert result.status == "feasible" or (
+            result.status == "optimal" and close(result.cost, best)
+        )
     else:
         assert result.status == "unknown" or (result.status == "impossible" and best == inf)
     assert not is_complete or result.status in ("optimal", "impossible")

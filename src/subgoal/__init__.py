@@ -16,6 +16,9 @@ from subgoal.model.result import Result
 from subgoal.model.status import Status
 from subgoal.model.trace import Trace
 from subgoal.model.ways import Need, Way
+from subgoal.version import VERSION
+
+__version__ = VERSION
 
 __all__ = [
     "Bill",

@@ -16,7 +16,10 @@ def test_what_is_missing_would_do_and_none_of_it_is_spare():
             assert not any(solve(graph.what_if(have=missing - {spare})) for spare in missing)
             for chain in result.missing:
                 assert chain[0] == 0
-                assert all(any(n.node == b for w in graph[a] for n in w.full_needs()) for a, b in pairwise(chain))
+                assert all(
+                    any(n.node == b for w in graph[a] for n in w.full_needs())
+                    for a, b in pairwise(chain)
+                )
 
 
 def test_dead_ends_and_closed_loops_are_named():
@@ -24,7 +27,16 @@ def test_dead_ends_and_closed_loops_are_named():
     assert "no way to get them: 'x'" in notes and "no way out: 'b' -> 'b'" in notes
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("whel", "wheel"), ("wehel", "wheel"), ("Wheel", "wheel"), ("wheels", "wheel"), ("2 wheel", "2*wheel")])
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("whel", "wheel"),
+        ("wehel", "wheel"),
+        ("Wheel", "wheel"),
+        ("wheels", "wheel"),
+        ("2 wheel", "2*wheel"),
+    ],
+)
 @pytest.mark.parametrize("other_way", ["", " | @99"])
 def test_a_typing_slip_is_pointed_out_solved_or_not(parse, typed, meant, other_way):
     notes = solve(parse(f"bike -> {typed}{other_way}\nwheel -> @2")).notes

@@ -7,16 +7,23 @@ from support import ANSWERS, CASES, at_most, check_result, close, optimum, rando
 from subgoal import Graph, Need, SubgoalError, Way, load, solve
 
 
-@pytest.mark.parametrize(("name", "objective"), [(name, key) for name in ANSWERS for key in ANSWERS[name]])
+@pytest.mark.parametrize(
+    ("name", "objective"), [(name, key) for name in ANSWERS for key in ANSWERS[name]]
+)
 def test_the_known_answers(name, objective):
-    result, answer = solve(load(CASES / "ways" / f"{name}.ways"), objective=objective), ANSWERS[name][objective]
+    result, answer = (
+        solve(load(CASES / "ways" / f"{name}.ways"), objective=objective),
+        ANSWERS[name][objective],
+    )
     assert result.status == ("impossible" if answer is None else "optimal")
     assert (answer is None or close(result.cost, answer)) and type(result.cost) is type(answer)
     assert not any("cheaper each time" in note for note in result.notes)
 
 
 @pytest.mark.parametrize("objective", ["tree", "longest"])
-@pytest.mark.parametrize("kind", [{}, {"quantities": True}, {"negative": True}, {"quantities": True, "negative": True}])
+@pytest.mark.parametrize(
+    "kind", [{}, {"quantities": True}, {"negative": True}, {"quantities": True, "negative": True}]
+)
 def test_against_exhaustive_search(objective, kind):
     for seed in seeds(250):
         graph = random_graph(seed, **kind)
@@ -40,7 +47,13 @@ def test_a_loop_that_gains_is_named_and_not_used(parse):
 
 def test_too_many_gainful_loops_give_a_plan_and_a_true_bound():
     size = 14  # the best plan visits every node, each step halving the cost
-    graph = {a: [Way(cost=2**size), *(Way(b, cost=(a * b) % 3 / 7, makes=2) for b in range(size) if b != a)] for a in range(size)}
+    graph = {
+        a: [
+            Way(cost=2**size),
+            *(Way(b, cost=(a * b) % 3 / 7, makes=2) for b in range(size) if b != a),
+        ]
+        for a in range(size)
+    }
     result = solve(graph, 0, timeout=0.2)
     assert result.status == "feasible" and 0 < result.lower_bound < result.cost < 2**size
 
@@ -48,10 +61,18 @@ def test_too_many_gainful_loops_give_a_plan_and_a_true_bound():
 @pytest.mark.parametrize("factor", [3, 7, 9, 49, 1.1, 0.3])
 @pytest.mark.parametrize("price", [0.1, 0.9, 1e-7, 12345.678])
 def test_rounding_does_not_make_a_loop_gainful(factor, price):
-    graph = {"a": [Way(cost=price), Way("c", makes=factor * factor)], "b": [Way(Need("a", factor))], "c": [Way(Need("b", factor))]}
+    graph = {
+        "a": [Way(cost=price), Way("c", makes=factor * factor)],
+        "b": [Way(Need("a", factor))],
+        "c": [Way(Need("b", factor))],
+    }
     result = solve(graph, "a")
     assert (result.status, result.cost, result.notes) == ("optimal", price, [])
-    swings = {"a": [Way("b", cost=1e6)], "b": [Way("c", cost=-1e6)], "c": [Way("a"), Way(cost=price)]}
+    swings = {
+        "a": [Way("b", cost=1e6)],
+        "b": [Way("c", cost=-1e6)],
+        "c": [Way("a"), Way(cost=price)],
+    }
     assert solve(swings, "c").notes == []
 
 

@@ -30,8 +30,13 @@ def test_larger_functions_agree_with_the_explicit_solver():
         graph = random_graph(seed, 120, widest=1 + seed % 2)
         true_costs = {node: solve(graph, node).lower_bound for node in graph}
         for start in range(5):
-            result = solve(graph.get, start, heuristic=lambda n: min(true_costs[n], 99) * (n * 7 % 5) / 4)
-            assert result.status in ("optimal", "impossible") and result.lower_bound == pytest.approx(true_costs[start])
+            result = solve(
+                graph.get, start, heuristic=lambda n: min(true_costs[n], 99) * (n * 7 % 5) / 4
+            )
+            assert result.status in (
+                "optimal",
+                "impossible",
+            ) and result.lower_bound == pytest.approx(true_costs[start])
 
 
 @pytest.mark.parametrize("method", ["ao", "bratko", "dfs"])
@@ -51,7 +56,13 @@ def test_the_named_methods(method, as_function):
 def test_bratko_scales_f_by_amounts():
     for seed in seeds(100):
         graph = {
-            node: [Way(*(Need(n.node, 1 + k % 3, n.cost) for k, n in enumerate(w.full_needs(), node)), cost=w.cost) for w in ways]
+            node: [
+                Way(
+                    *(Need(n.node, 1 + k % 3, n.cost) for k, n in enumerate(w.full_needs(), node)),
+                    cost=w.cost,
+                )
+                for w in ways
+            ]
             for node, ways in random_graph(seed).items()
         }
         check_result(solve(graph, 0, method="bratko", heuristic=admissible(graph, seed)), graph, 0)
@@ -84,7 +95,9 @@ def test_bratko_expands_in_the_order_of_the_printed_program(run, write):
     for line in (CASES / "textbook" / "best-first.jsonl").read_text().splitlines():
         case = json.loads(line)
         traced = json.loads(run("trace", write(case["ways"]), "--method", "bratko", "--json")[1])
-        assert (traced["expanded"], traced["result"]["cost"]) == (case["expanded"], case["cost"]), case["name"]
+        assert (traced["expanded"], traced["result"]["cost"]) == (case["expanded"], case["cost"]), (
+            case["name"]
+        )
 
 
 def test_dfs_takes_the_first_plan_and_is_quick_on_dense_loops():
@@ -111,7 +124,11 @@ def test_infinite_graphs():
 
 
 def test_a_cheap_fraction_of_a_dear_tip_is_not_overlooked():
-    graph = {"a": [Way(cost=5), Way(Need("b", 0.01))], "b": [Way("c", cost=100)], "c": [Way(cost=100)]}
+    graph = {
+        "a": [Way(cost=5), Way(Need("b", 0.01))],
+        "b": [Way("c", cost=100)],
+        "c": [Way(cost=100)],
+    }
     assert solve(graph.get, "a", heuristic={"b": 200, "c": 100}).cost == 2
 
 
@@ -123,7 +140,12 @@ def test_a_heuristic_caught_overestimating_spoils_the_proof():
 
 @pytest.mark.parametrize(
     ("answer", "message"),
-    [(["b"], "must each be a Way"), (None, "must be yielded"), ([Way(cost=-1)], "negative cost"), ([Way({})], "not hashable")],
+    [
+        (["b"], "must each be a Way"),
+        (None, "must be yielded"),
+        ([Way(cost=-1)], "negative cost"),
+        ([Way({})], "not hashable"),
+    ],
 )
 def test_bad_answers_are_refused(answer, message):
     with pytest.raises(SubgoalError, match=message):
@@ -136,7 +158,11 @@ def test_an_exception_in_a_callback_comes_through_with_a_note():
     def fail(node):
         raise error
 
-    for arguments in ({"ways": fail}, {"ways": lambda n: [], "heuristic": fail}, {"ways": fail, "method": "bratko"}):
+    for arguments in (
+        {"ways": fail},
+        {"ways": lambda n: [], "heuristic": fail},
+        {"ways": fail, "method": "bratko"},
+    ):
         with pytest.raises(KeyError) as raised:
             solve(start=("x", 1), **arguments)
         assert raised.value is error and "('x', 1)" in error.__notes__.pop()

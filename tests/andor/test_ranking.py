@@ -13,7 +13,9 @@ def test_every_plan_comes_once_and_in_order(kind):
     for seed in seeds(150):
         graph = random_graph(seed, **kind)
         expected = sorted(float(cost_of(plan, 0)) for plan in all_plans(graph, 0))
-        problems = [(graph, None)] + ([] if "negative" in kind else [(graph.get, admissible(graph, seed))])
+        problems = [(graph, None)] + (
+            [] if "negative" in kind else [(graph.get, admissible(graph, seed))]
+        )
         for problem, heuristic in problems:
             found = list(plans(problem, 0, heuristic=heuristic))
             assert [plan.cost for plan in found] == pytest.approx(expected), seed
@@ -31,7 +33,9 @@ def test_a_state_space_gives_its_shortest_simple_paths(directed):
             edge["weight"] = chance.randint(0, 9)
         paths = islice(networkx.shortest_simple_paths(graph, 0, 24, "weight"), 60)
         ours = islice(plans(graph, 0, goal=24), 60)
-        assert [plan.cost for plan in ours] == [networkx.path_weight(graph, path, "weight") for path in paths]
+        assert [plan.cost for plan in ours] == [
+            networkx.path_weight(graph, path, "weight") for path in paths
+        ]
 
 
 def test_plans_of_an_infinite_graph_come_lazily_and_within_limits():

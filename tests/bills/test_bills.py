@@ -20,18 +20,29 @@ def check_bill(result, graph, quantity):
             assert stock[need.node] >= 0
         stock[line.node] += line.runs * exact(line.way.makes)
     stock[0] -= exact(quantity)
-    assert all(close(left, sum(n.leftover for n in bill.buy + bill.make if n.node == node)) for node, left in stock.items())
+    assert all(
+        close(left, sum(n.leftover for n in bill.buy + bill.make if n.node == node))
+        for node, left in stock.items()
+    )
     assert stock[0] >= 0 and close(bill.cost, sum(line.cost for line in bill.buy + bill.make))
-    assert networkx.is_directed_acyclic_graph(networkx.DiGraph([(n.node, k.node) for n in bill.make for k in n.way.full_needs()]))
+    assert networkx.is_directed_acyclic_graph(
+        networkx.DiGraph([(n.node, k.node) for n in bill.make for k in n.way.full_needs()])
+    )
 
 
 def packs(seed):
     chance = random.Random(seed)
 
     def way(node):
-        needs = [Need(n, chance.choice([1, 2])) for n in range(3) if n != node and chance.random() < 0.35]
+        needs = [
+            Need(n, chance.choice([1, 2])) for n in range(3) if n != node and chance.random() < 0.35
+        ]
         makes = chance.choice([1, 2, 3, 5])
-        return Way(*needs, makes=makes, cost=chance.randint(1, 4) * (1 if needs else makes) + chance.randint(0, 2))
+        return Way(
+            *needs,
+            makes=makes,
+            cost=chance.randint(1, 4) * (1 if needs else makes) + chance.randint(0, 2),
+        )
 
     return {node: [way(node) for _ in range(3 if node == 0 else 1 + node % 2)] for node in range(3)}
 
@@ -53,7 +64,9 @@ def cheapest_bill(graph, quantity, most_runs=4):
     return best
 
 
-@pytest.mark.parametrize(("eggs", "cost"), [(1, 3), (8, 24), (12, 24), (13, 27), (21, 48), (10**10 + 9, 2 * 10**10 + 19)])
+@pytest.mark.parametrize(
+    ("eggs", "cost"), [(1, 3), (8, 24), (12, 24), (13, 27), (21, 48), (10**10 + 9, 2 * 10**10 + 19)]
+)
 def test_eggs_by_the_box(eggs, cost):
     result = solve(load(CASES / "ways" / "cheaper-by-the-box.ways"), quantity=eggs)
     assert (result.status, result.cost) == ("optimal", 2 * eggs)
@@ -62,8 +75,14 @@ def test_eggs_by_the_box(eggs, cost):
 
 
 def test_demand_is_pooled_before_rounding(parse):
-    bill = solve(parse("table -> top + leg\ntop -> 2*plank\nleg -> plank\n4*plank -> log\nlog -> @8")).bill
-    assert bill.cost == 8 and [(line.node, line.runs, line.leftover) for line in bill.make][0] == ("plank", 1, 1)
+    bill = solve(
+        parse("table -> top + leg\ntop -> 2*plank\nleg -> plank\n4*plank -> log\nlog -> @8")
+    ).bill
+    assert bill.cost == 8 and [(line.node, line.runs, line.leftover) for line in bill.make][0] == (
+        "plank",
+        1,
+        1,
+    )
 
 
 def test_tenths_add_up_to_a_whole(parse):

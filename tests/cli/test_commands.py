@@ -11,14 +11,18 @@ from support import CASES, EXAMPLES
 BIKE = EXAMPLES / "bike.ways"
 WAYS = CASES / "ways"
 COMMAND = [sys.executable, "-m", "subgoal"]
-posix_only = pytest.mark.skipif(sys.platform != "linux", reason="it uses a terminal, signals or /dev")
+posix_only = pytest.mark.skipif(
+    sys.platform != "linux", reason="it uses a terminal, signals or /dev"
+)
 
 
 def on_terminal(*arguments, interrupt_at=None):
     import pty
 
     ours, theirs = pty.openpty()
-    with subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=theirs, stderr=theirs) as process:
+    with subprocess.Popen(
+        [*COMMAND, *map(str, arguments)], stdout=theirs, stderr=theirs
+    ) as process:
         os.close(theirs)
         output = b""
         while True:
@@ -37,17 +41,38 @@ def test_the_json_of_the_contract(run):
     code, output, _ = run("solve", BIKE, "--json")
     record = json.loads(output)
     assert code == 0 and record["stats"].keys() == {"expanded", "generated", "seconds"}
-    assert record.items() >= {"status": "optimal", "objective": "tree", "cost": 125, "lower_bound": 125, "stopped_by": None, "path": None, "notes": []}.items()
+    assert (
+        record.items()
+        >= {
+            "status": "optimal",
+            "objective": "tree",
+            "cost": 125,
+            "lower_bound": 125,
+            "stopped_by": None,
+            "path": None,
+            "notes": [],
+        }.items()
+    )
     assert record["plan"] == [
         {"node": "frame", "way": "buy", "cost": 80, "needs": []},
         {"node": "wheel", "way": None, "cost": 20, "needs": []},
-        {"node": "bike", "way": "assemble", "cost": 125, "needs": [{"node": "frame", "amount": 1}, {"node": "wheel", "amount": 2}]},
+        {
+            "node": "bike",
+            "way": "assemble",
+            "cost": 125,
+            "needs": [{"node": "frame", "amount": 1}, {"node": "wheel", "amount": 2}],
+        },
     ]
 
 
 @pytest.mark.parametrize(
     ("arguments", "code", "status"),
-    [((BIKE, "--method", "dfs"), 0, "feasible"), ((WAYS / "closed-loop.ways",), 1, "impossible"), ((BIKE, "--max-expansions", 0), 3, "unknown"), ((BIKE, "--max-cost", 100), 3, "unknown")],
+    [
+        ((BIKE, "--method", "dfs"), 0, "feasible"),
+        ((WAYS / "closed-loop.ways",), 1, "impossible"),
+        ((BIKE, "--max-expansions", 0), 3, "unknown"),
+        ((BIKE, "--max-cost", 100), 3, "unknown"),
+    ],
 )
 def test_exit_codes(run, arguments, code, status):
     assert run("solve", *arguments)[0] == code and run("solve", *arguments)[1].startswith(status)
@@ -79,14 +104,18 @@ def test_bad_input_gets_one_message(run, arguments, message):
 
 def test_a_part_used_again_is_printed_once(run):
     output = run("solve", WAYS / "doubling.ways")[1]
-    assert str(2**70) in output and output.count("(see above)") == 70 and len(output.splitlines()) < 160
-    assert "paid for each time; --objective shared" in run("solve", WAYS / "shared-tool.ways")[1]
+    assert str(2**70) in output and output.count("└─") == 70 and len(output.splitlines()) < 160
+    assert (
+        "paid for each time; --objective shared" in run("solve", WAYS / "same-need-twice.ways")[1]
+    )
     assert "paid for each time" not in run("solve", BIKE)[1]
 
 
 def test_the_bill_leads_where_it_differs_and_its_names_stay_text(run, write, tmp_path):
     output = run("solve", WAYS / "cheaper-by-the-box.ways", "--quantity", 13)[1]
-    assert output.startswith("bill in whole runs: cost 27, optimal") and "optimal: cost 26" in output
+    assert (
+        output.startswith("bill in whole runs: cost 27, optimal") and "optimal: cost 26" in output
+    )
     run("solve", write('4*"=1+1" -> "@cut": "-log"\n"-log" -> @2.5'), "-o", tmp_path / "bill.csv")
     assert list(csv.reader((tmp_path / "bill.csv").read_text("utf-8-sig").splitlines()))[1:] == [
         ["buy", "'-log", "", "1", "1", "2.5", "0"],
@@ -99,11 +128,18 @@ def test_several_starts_and_what_if(run):
         return json.loads(run("solve", BIKE, *arguments, "--json")[1])["cost"]
 
     assert cost("frame", "3*wheel", "--quantity", 2) == 280
-    assert [cost("--have", "frame"), cost("--price", "steel tube=1"), cost("--without", "wheel")] == [45, 108, 150]
+    assert [
+        cost("--have", "frame"),
+        cost("--price", "steel tube=1"),
+        cost("--without", "wheel"),
+    ] == [45, 108, 150]
 
 
 def test_runners_up(run, write):
-    assert [json.loads(line)["cost"] for line in run("solve", BIKE, "--top", 9, "--json")[1].splitlines()] == [125, 132, 150]
+    assert [
+        json.loads(line)["cost"]
+        for line in run("solve", BIKE, "--top", 9, "--json")[1].splitlines()
+    ] == [125, 132, 150]
     assert "frame: weld (3 × steel tube + @60) instead of buy" in run("solve", BIKE, "--top", 2)[1]
     edges = write("from,to\na,b\nb,d\na,c\nc,d\nb,c\n", "edges.csv")
     lines = run("solve", edges, "--goal", "d", "--top", 9, "--json")[1].splitlines()
@@ -112,10 +148,20 @@ def test_runners_up(run, write):
 
 
 def test_every_output_is_written(run, tmp_path):
-    for command, suffixes in (("solve", "json txt csv svg dot"), ("trace", "html csv md tex txt json"), ("draw", "png"), ("convert", "ways csv")):
+    for command, suffixes in (
+        ("solve", "json txt csv svg dot"),
+        ("trace", "html csv md tex txt json"),
+        ("draw", "png"),
+        ("convert", "ways csv"),
+    ):
         for suffix in suffixes.split():
-            assert run(command, BIKE, "--lang", "ru", "-o", tmp_path / f"{command}.{suffix}")[0] == 0
-    assert len(list(tmp_path.iterdir())) == 14 and "стоимость 125" in (tmp_path / "solve.txt").read_text()
+            assert (
+                run(command, BIKE, "--lang", "ru", "-o", tmp_path / f"{command}.{suffix}")[0] == 0
+            )
+    assert (
+        len(list(tmp_path.iterdir())) == 14
+        and "стоимость 125" in (tmp_path / "solve.txt").read_text()
+    )
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):
@@ -134,13 +180,23 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 def test_the_version_names_the_build(run):
     from subgoal.core import heap
 
-    assert run("--version")[1].endswith(" (uncompiled)\n" if heap.__file__.endswith(".py") else " (compiled)\n")
+    assert run("--version")[1].endswith(
+        " (uncompiled)\n" if heap.__file__.endswith(".py") else " (compiled)\n"
+    )
 
 
 def test_a_terminal_that_is_not_utf_8(write):
-    arguments, environment = [*COMMAND, "solve", WAYS / "russian.ways"], os.environ | {"PYTHONIOENCODING": "ascii"}
+    arguments, environment = (
+        [*COMMAND, "solve", WAYS / "russian.ways"],
+        os.environ | {"PYTHONIOENCODING": "ascii"},
+    )
     assert b"`- 2 x \\u043b" in subprocess.check_output(arguments, env=environment)
-    assert json.loads(subprocess.check_output([*arguments, "--json"], env=environment))["plan"][-1]["node"] == "чай"
+    assert (
+        json.loads(subprocess.check_output([*arguments, "--json"], env=environment))["plan"][-1][
+            "node"
+        ]
+        == "чай"
+    )
 
 
 def test_a_name_cannot_steer_the_terminal(run, write):
@@ -154,11 +210,15 @@ def chain(write):
 
 @posix_only
 def test_closed_and_full_outputs(chain):
-    with subprocess.Popen([*COMMAND, "solve", chain], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*COMMAND, "solve", chain], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
     with open("/dev/full", "w") as full:  # noqa: PTH123
-        ended = subprocess.run([*COMMAND, "solve", BIKE], stdout=full, stderr=subprocess.PIPE, text=True)
+        ended = subprocess.run(
+            [*COMMAND, "solve", BIKE], stdout=full, stderr=subprocess.PIPE, text=True
+        )
     assert ended.returncode == 2 and ended.stderr.count("\n") == 1
     assert b"cost 125" in subprocess.check_output([*COMMAND, "solve", "-"], input=BIKE.read_bytes())
 
@@ -172,6 +232,11 @@ def test_a_huge_plan_is_cut_short_only_on_a_terminal(run, chain):
 
 @posix_only
 def test_ctrl_c_prints_the_best_so_far(write):
-    rules = [f"n{a} -> @9999\n" + "".join(f"2*n{a} -> n{b} + @{1 + a * b % 7}\n" for b in range(25)) for a in range(25)]
-    code, output = on_terminal("solve", write("".join(rules)), "--timeout", 60, interrupt_at=b"searching")
+    rules = [
+        f"n{a} -> @9999\n" + "".join(f"2*n{a} -> n{b} + @{1 + a * b % 7}\n" for b in range(25))
+        for a in range(25)
+    ]
+    code, output = on_terminal(
+        "solve", write("".join(rules)), "--timeout", 60, interrupt_at=b"searching"
+    )
     assert code == 130 and "feasible: cost" in output and "stopped by interrupt" in output

@@ -9,7 +9,17 @@ from itertools import count
 import pytest
 from support import optimum, random_graph
 
-from subgoal import Graph, Interrupted, SubgoalError, Way, distances, find_all, find_path, plans, solve
+from subgoal import (
+    Graph,
+    Interrupted,
+    SubgoalError,
+    Way,
+    distances,
+    find_all,
+    find_path,
+    plans,
+    solve,
+)
 
 
 def endless(node):
@@ -65,7 +75,10 @@ def test_ctrl_c_inside_a_callback_keeps_the_plan_so_far():
     assert (result.status, result.cost, result.lower_bound) == ("feasible", 10**9, 5)
 
 
-@pytest.mark.parametrize("limits", [{"timeout": -1}, {"max_expansions": 1.5}, {"max_cost": "3"}, {"timeout": float("nan")}])
+@pytest.mark.parametrize(
+    "limits",
+    [{"timeout": -1}, {"max_expansions": 1.5}, {"max_cost": "3"}, {"timeout": float("nan")}],
+)
 def test_bad_limits_are_refused(limits):
     with pytest.raises(SubgoalError, match=next(iter(limits))):
         solve(endless, 0, **limits)
@@ -77,7 +90,9 @@ def test_a_misspelt_keyword_is_not_ignored():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it caps the address space")
-@pytest.mark.parametrize("call", ["solve(lambda n: [Way(Big(), cost=1)], 0)", "find_path(lambda n: [(Big(), 1)], 0, 1)"])
+@pytest.mark.parametrize(
+    "call", ["solve(lambda n: [Way(Big(), cost=1)], 0)", "find_path(lambda n: [(Big(), 1)], 0, 1)"]
+)
 def test_an_endless_search_stops_before_memory_runs_out(call):
     code = f"""
 import resource
@@ -104,7 +119,12 @@ def test_a_callback_may_search_too():
     def moves(state):
         yield state + 3, find_path(inner, state, state + 3).cost
 
-    assert find_path(moves, 0, 30, heuristic=lambda s: solve({0: Way(cost=max(30 - s, 0))}, 0).cost).cost == 30
+    assert (
+        find_path(
+            moves, 0, 30, heuristic=lambda s: solve({0: Way(cost=max(30 - s, 0))}, 0).cost
+        ).cost
+        == 30
+    )
     assert find_path(inner, 0, 9, heuristic=lambda s: find_path(inner, s, 9).cost or 0).cost == 9
 
 

@@ -35,12 +35,16 @@ def test_ids_agree_with_a_dict():
 def test_components_agree_with_networkx():
     for seed in seeds(100):
         graph = Graph(random_graph(seed, 12))
-        needs = networkx.DiGraph({n: [k.node for w in ways for k in w.full_needs()] for n, ways in graph.items()})
+        needs = networkx.DiGraph(
+            {n: [k.node for w in ways for k in w.full_needs()] for n, ways in graph.items()}
+        )
         found = Components(*graph.rooted(0))
         while not found.step(1):
             pass
         number = {node: found.component_of[place] for place, node in enumerate(graph)}
         reached = needs.subgraph({0} | networkx.descendants(needs, 0))
         groups = list(networkx.strongly_connected_components(reached))
-        assert found.count() == len(groups) and all(len({number[n] for n in group}) == 1 for group in groups)
+        assert found.count() == len(groups) and all(
+            len({number[n] for n in group}) == 1 for group in groups
+        )
         assert all(number[user] >= number[needed] for user, needed in reached.edges)

@@ -24,7 +24,10 @@ def test_classes_are_nodes_and_subsumed_nodes_are_not_chosen(parse):
 
 
 def test_roots_count_each_time_and_unknown_ones_are_noted(parse):
-    for content in (egraph(["S", "Y", "S", "gone"]).encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le")):
+    for content in (
+        egraph(["S", "Y", "S", "gone"]).encode(encoding)
+        for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le")
+    ):
         result = solve(parse(content, "e.json"))
         assert result.cost == 8.5 and "'gone'" in result.notes[0]
 
@@ -41,7 +44,10 @@ def test_with_no_roots_a_start_is_asked_for(parse):
     [
         ('{"nodes": {\n"a": {"eclass": }}}', "line 2"),
         ("[1, 2]", "not an egraph-serialize file"),
-        (egraph(["A"], {"a": {"eclass": "A", "children": ["b"]}}), "e-node 'a': its child 'b' is no e-node"),
+        (
+            egraph(["A"], {"a": {"eclass": "A", "children": ["b"]}}),
+            "e-node 'a': its child 'b' is no e-node",
+        ),
         (egraph(["A"], {"a": {"eclass": "A", "cost": None}}), "e-node 'a'.*cost"),
         (egraph(["A"], {"a": {"eclass": "A", "cost": float("nan")}}), "line 1"),
         (egraph(["gone"]), "no root is an e-class"),
@@ -73,7 +79,16 @@ def test_the_whole_notation(parse):
 
 @pytest.mark.parametrize(
     "clause",
-    ["p(a).", "goal(X).", "goal(a) :- true.", "a ---> xor:[b].", "a ---> or:[b/x].", "a ---> or:[b]", "/* open", ":- foo\nb ---> or:[c]."],
+    [
+        "p(a).",
+        "goal(X).",
+        "goal(a) :- true.",
+        "a ---> xor:[b].",
+        "a ---> or:[b/x].",
+        "a ---> or:[b]",
+        "/* open",
+        ":- foo\nb ---> or:[c].",
+    ],
 )
 def test_any_other_clause_is_refused_with_its_line(parse, clause):
     with pytest.raises(FormatError, match=f"line {2 + clause.count(chr(10))}:"):

@@ -9,7 +9,21 @@ from support import CASES, seeds
 
 from subgoal import SubgoalError, load, solve
 
-PIECES = [*'->|+@*:,;#"\\()[]{}=./%\'\t\n\r\0 -→“é', "1e308", "9" * 500, "0", "nan", "-1", "1,500", "--->", "goal ", "start ", "h(", "$", "\ufeff"]
+PIECES = [
+    *"->|+@*:,;#\"\\()[]{}=./%'\t\n\r\0 -→“é",
+    "1e308",
+    "9" * 500,
+    "0",
+    "nan",
+    "-1",
+    "1,500",
+    "--->",
+    "goal ",
+    "start ",
+    "h(",
+    "$",
+    "\ufeff",
+]
 EGRAPH = b'{"nodes": {"a": {"eclass": "A", "children": ["b"], "cost": 1.5}, "b": {"eclass": "B"}}, "root_eclasses": ["A"]}'
 
 
@@ -17,7 +31,9 @@ def damaged(content, chance):
     content = bytearray(content)
     for _ in range(chance.randint(1, 4)):
         place, other = chance.randrange(len(content) + 1), chance.randrange(len(content) + 1)
-        new = chance.choice([b"", chance.choice(PIECES).encode(), content[other : other + 9], chance.randbytes(1)])
+        new = chance.choice(
+            [b"", chance.choice(PIECES).encode(), content[other : other + 9], chance.randbytes(1)]
+        )
         content[place : place + chance.choice([0, 0, 1, 3])] = new
     return bytes(content)
 

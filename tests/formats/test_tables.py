@@ -17,7 +17,9 @@ def table(parse):
     return lambda text, **options: parse(text, "table.csv", **options)
 
 
-@pytest.mark.parametrize("name", ["clean.csv", "russian-excel.csv", "title-and-gaps.csv", "unicode-text.txt"])
+@pytest.mark.parametrize(
+    "name", ["clean.csv", "russian-excel.csv", "title-and-gaps.csv", "unicode-text.txt"]
+)
 def test_one_list_saved_in_several_ways(name):
     result = solve(load(TABLES / name))
     assert result.cost == 125 and result.notes[0].startswith("Columns used")
@@ -25,7 +27,11 @@ def test_one_list_saved_in_several_ways(name):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("bad-amount", "row 3: the amount 'two'"), ("bad-two-spellings", "row 6: 'Frame'"), ("bad-two-way-costs", "row 3: .* two costs")],
+    [
+        ("bad-amount", "row 3: the amount 'two'"),
+        ("bad-two-spellings", "row 6: 'Frame'"),
+        ("bad-two-way-costs", "row 3: .* two costs"),
+    ],
 )
 def test_the_bad_ones_get_a_message(name, message):
     with pytest.raises(FormatError, match=message):
@@ -33,7 +39,9 @@ def test_the_bad_ones_get_a_message(name, message):
 
 
 def test_rows_form_ways_wherever_they_lie(table):
-    graph = table("item,way,component,amount,makes,price,cost\nb,,,,,4,\na,,b,2,,,1\nb,box,,,10,3,2\na,,,,,9,\na,,c,,,5,\na,,,,,8,\n")
+    graph = table(
+        "item,way,component,amount,makes,price,cost\nb,,,,,4,\na,,b,2,,,1\nb,box,,,10,3,2\na,,,,,9,\na,,c,,,5,\na,,,,,8,\n"
+    )
     assert graph["a"] == [Way(Need("b", 2), "c", cost=1), Way(cost=9), Way(cost=8)]
     assert graph["b"] == [Way(cost=4), Way(cost=32, makes=10, label="box")]
     assert graph["c"] == [Way(cost=5, label="buy")] and graph.start == "a"
@@ -41,7 +49,9 @@ def test_rows_form_ways_wherever_they_lie(table):
 
 def test_an_item_with_many_ways_keeps_them_apart(table):
     rows = [f"a,way {way},part {way} {part},1\n" for part in range(2) for way in range(30)]
-    assert [len(way.needs) for way in table("item,way,component,price\n" + "".join(rows))["a"]] == [2] * 30
+    assert [len(way.needs) for way in table("item,way,component,price\n" + "".join(rows))["a"]] == [
+        2
+    ] * 30
 
 
 def test_a_blank_price_is_never_a_free_purchase(table):
@@ -57,7 +67,7 @@ def test_a_blank_price_is_never_a_free_purchase(table):
         (["1.500", "2,5"], [1500, 2.5]),
         (["1.500", "1,234.5"], [1.5, 1234.5]),
         (["0,500", "1 234,5 ₽", "1\u00a0000 руб."], [0.5, 1234.5, 1000]),
-        (["€1.234.567", "-€ 2", "(3)", "1e2", "1'000"], [1234567, -2, -3, 100, 1000]),
+        (["€1.234.567", "-€ 2", "(3)", "1e2", "1'000", "４２"], [1234567, -2, -3, 100, 1000, 42]),
     ],
 )
 def test_numbers_as_people_write_them(table, cells, prices):
@@ -66,7 +76,10 @@ def test_numbers_as_people_write_them(table, cells, prices):
 
 
 def test_the_decimal_mark_can_be_given(table):
-    assert [table("item;price\na;1,500\n", decimal=mark)["a"][0].cost for mark in ".,"] == [1500, 1.5]
+    assert [table("item;price\na;1,500\n", decimal=mark)["a"][0].cost for mark in ".,"] == [
+        1500,
+        1.5,
+    ]
     assert table("item,price\na,1.125\n")["a"][0].cost == 1.125
 
 
@@ -84,6 +97,8 @@ def test_the_decimal_mark_can_be_given(table):
         ("item,component,amount\na,b,0\n", "more than zero"),
         ("item,component\na,b\n,c\n", "row 3: the row has no item"),
         ("item,way,component\na,Make,b\na,make,c\n", "spelled both"),
+        ("item,component\nbike.,b\nbike,c\n", "row 3: 'bike' is spelled 'bike.'"),
+        ("item,component\nbike,b\nｂｉｋｅ,c\n", "row 3: .* is spelled 'bike'"),
         ("item,amount,price\na,12,3\n", "goes in makes"),
         ("item,qty,quantity\na,1,1\n", "could each be the amount"),
         ('item,component\n"a,b\nc,d\n', "quote"),
@@ -101,7 +116,10 @@ def test_headers_titles_and_totals(table):
     text = 'sep=;\nName\n\nSKU;"Part";Кол-во, шт;UNIT_PRICE (USD);Note\na;b;2;3;x\nSKU;"Part";Кол-во, шт;UNIT_PRICE (USD);Note\nTotal;;2;3;\n'
     result = solve(table(text, columns={"item": "sku"}))
     assert result.cost == 6
-    assert result.notes[1:] == ["Columns ignored: 'Note'.", "Row 7 is taken as a total, and left out."]
+    assert result.notes[1:] == [
+        "Columns ignored: 'Note'.",
+        "Row 7 is taken as a total, and left out.",
+    ]
 
 
 def test_an_edge_list_is_a_state_space(table):
@@ -114,9 +132,23 @@ def test_an_edge_list_is_a_state_space(table):
 def test_rows_from_python():
     records = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
     frame = pandas.read_csv(TABLES / "clean.csv")
-    for rows in (ROWS, iter(records), frame, frame.convert_dtypes(), frame.set_index("item"), frame.to_dict("records"), frame.itertuples()):
+    for rows in (
+        ROWS,
+        iter(records),
+        frame,
+        frame.convert_dtypes(),
+        frame.set_index("item"),
+        frame.to_dict("records"),
+        frame.itertuples(),
+    ):
         assert solve(read_table(rows)).cost == 125
-    assert solve(read_table(pandas.DataFrame({"item": [1, 2], "component": [2, None], "cost": [1, 2]})), "1").cost == 3
+    assert (
+        solve(
+            read_table(pandas.DataFrame({"item": [1, 2], "component": [2, None], "cost": [1, 2]})),
+            "1",
+        ).cost
+        == 3
+    )
 
 
 @pytest.fixture
@@ -143,7 +175,9 @@ def test_workbooks(workbook):
         load(two)
 
 
-@pytest.mark.parametrize(("value", "message"), [("=1+1", "formula with no stored value"), ("#DIV/0!", "an error")])
+@pytest.mark.parametrize(
+    ("value", "message"), [("=1+1", "formula with no stored value"), ("#DIV/0!", "an error")]
+)
 def test_a_cell_that_was_not_computed_is_not_taken_as_blank(workbook, value, message):
     with pytest.raises(FormatError, match=f"row 5: .*{message}"):
         load(workbook(lambda book: book["Parts"].__setitem__("D5", value)))
@@ -153,16 +187,27 @@ def test_a_cell_that_was_not_computed_is_not_taken_as_blank(workbook, value, mes
 def test_ods(tmp_path):
     def saved(amount):
         text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
-        rows = [[*map(text, ("item", "component", "amount", "price"))], [text("a"), text("b"), amount, text("3")]]
-        spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+        rows = [
+            [*map(text, ("item", "component", "amount", "price"))],
+            [text("a"), text("b"), amount, text("3")],
+        ]
+        spaces = " ".join(
+            f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"'
+            for n in ("office", "table", "text")
+        )
         body = "".join(f"<table:table-row>{''.join(row)}</table:table-row>" for row in rows)
         with zipfile.ZipFile(tmp_path / "parts.ods", "w") as book:
             book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
             book.writestr("META-INF/manifest.xml", "<manifest/>")
-            book.writestr("content.xml", f'<office:document-content {spaces}><table:table table:name="S">{body}</table:table></office:document-content>')
+            book.writestr(
+                "content.xml",
+                f'<office:document-content {spaces}><table:table table:name="S">{body}</table:table></office:document-content>',
+            )
         return tmp_path / "parts.ods"
 
-    stored = '<table:table-cell table:formula="of:=1+1" office:value-type="float" office:value="2"/>'
+    stored = (
+        '<table:table-cell table:formula="of:=1+1" office:value-type="float" office:value="2"/>'
+    )
     assert solve(load(saved(stored))).cost == 6
     with pytest.raises(FormatError, match=r"row 2: .*no stored value"):
         load(saved('<table:table-cell table:formula="of:=1+1"/>'))

@@ -4,7 +4,32 @@ from support import CASES, close, random_graph, seeds
 from subgoal import FormatError, Graph, Need, SubgoalError, Way, load, save, solve
 
 BIKE = (CASES / "ways" / "bike.ways").read_text()
-ODD_NAMES = ["<script>", '"', "\\", "_", "%", "a|b", "=1+1", "a -> b", " x ", "", "x\ny", "goal", "h(a)", "2*x", "C#", "é", "e\u0301", "x-", "Total", "TOTAL", "#N/A", "'=a", "“q”", "1,500"]
+ODD_NAMES = [
+    "<script>",
+    '"',
+    "\\",
+    "_",
+    "%",
+    "a|b",
+    "=1+1",
+    "a -> b",
+    " x ",
+    "",
+    "x\ny",
+    "goal",
+    "h(a)",
+    "2*x",
+    "C#",
+    "é",
+    "e\u0301",
+    "x-",
+    "Total",
+    "TOTAL",
+    "#N/A",
+    "'=a",
+    "“q”",
+    "1,500",
+]
 
 
 def test_the_whole_syntax(parse):
@@ -17,7 +42,10 @@ def test_the_whole_syntax(parse):
         h( "a + b" )=1  # (so)
         start plank, 2*g
     """)
-    assert graph["goal post"] == [Way(Need("a + b", cost=2), Need("steel tube-2", 1.5, 10), cost=3), Way(cost=-0.5, label="buy it")]
+    assert graph["goal post"] == [
+        Way(Need("a + b", cost=2), Need("steel tube-2", 1.5, 10), cost=3),
+        Way(cost=-0.5, label="buy it"),
+    ]
     assert graph["plank"] == [Way("log", makes=4)] and graph["h, i"] == [Way()]
     assert graph.estimates == {"plank": 4, "a + b": 1} and graph.start == Way("plank", Need("g", 2))
 
@@ -77,7 +105,9 @@ def test_a_slip_is_refused_with_its_line(parse, line, cause):
         parse(f"x -> @1\n\n{line}\n")
 
 
-@pytest.mark.parametrize(("content", "cause"), [(b"", "no rule"), (bytes(range(256)), "not a text file")])
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b"", "no rule"), (bytes(range(256)), "not a text file")]
+)
 def test_what_is_no_such_file_is_refused(parse, content, cause):
     with pytest.raises(FormatError, match=cause):
         parse(content)
@@ -91,7 +121,13 @@ def test_a_huge_file_is_refused_unread(tmp_path):
 
 
 def test_any_name_survives_writing(tmp_path):
-    graph = Graph({name: [Way(Need(other, 2, 0.1), label=other)] for name, other in zip(ODD_NAMES, ODD_NAMES[1:], strict=False)}, '"')
+    graph = Graph(
+        {
+            name: [Way(Need(other, 2, 0.1), label=other)]
+            for name, other in zip(ODD_NAMES, ODD_NAMES[1:], strict=False)
+        },
+        '"',
+    )
     graph.estimates = {"h(a)": 1, "x\ny": 2.5}
     save(graph, tmp_path / "odd.ways")
     again = load(tmp_path / "odd.ways")
@@ -100,9 +136,17 @@ def test_any_name_survives_writing(tmp_path):
 
 @pytest.mark.parametrize("suffix", [".ways", ".csv", ".tsv"])
 def test_what_is_written_solves_to_the_same_cost(tmp_path, suffix):
-    graphs = [load(path) for path in [*(CASES / "ways").glob("*.ways"), CASES / "textbook" / "and-or.pl"]]
-    graphs += [Graph(random_graph(seed, quantities=True, negative=True), Way(0, 1) if seed % 2 else 0) for seed in seeds(60)]
-    chain = {name: [Way(other, cost=1.125)] for name, other in zip(ODD_NAMES, ODD_NAMES[1:], strict=False)}
+    graphs = [
+        load(path) for path in [*(CASES / "ways").glob("*.ways"), CASES / "textbook" / "and-or.pl"]
+    ]
+    graphs += [
+        Graph(random_graph(seed, quantities=True, negative=True), Way(0, 1) if seed % 2 else 0)
+        for seed in seeds(60)
+    ]
+    chain = {
+        name: [Way(other, cost=1.125)]
+        for name, other in zip(ODD_NAMES, ODD_NAMES[1:], strict=False)
+    }
     for graph in [*graphs, Graph(chain | {ODD_NAMES[-1]: Way()}, ODD_NAMES[0])]:
         save(graph, tmp_path / f"out{suffix}")
         before, after = solve(graph), solve(load(tmp_path / f"out{suffix}"))

@@ -8,7 +8,18 @@ import numpy
 import pytest
 from support import EXAMPLES
 
-from subgoal import FormatError, Graph, Need, SubgoalError, Way, distances, find_path, load, solve, trace
+from subgoal import (
+    FormatError,
+    Graph,
+    Need,
+    SubgoalError,
+    Way,
+    distances,
+    find_path,
+    load,
+    solve,
+    trace,
+)
 
 
 @pytest.mark.parametrize("cost", [nan, inf, -inf, "3", None, 10**400, [1], 1j])
@@ -27,7 +38,9 @@ def test_an_amount_must_be_positive(amount):
         Way(makes=amount)
 
 
-@pytest.mark.parametrize("cost", [Decimal("2.5"), Fraction(5, 2), numpy.float32(2.5), numpy.float64(2.5)])
+@pytest.mark.parametrize(
+    "cost", [Decimal("2.5"), Fraction(5, 2), numpy.float32(2.5), numpy.float64(2.5)]
+)
 def test_other_number_types_are_taken(cost):
     assert solve({"a": [Way(Need("b", numpy.int64(2)))], "b": Way(cost=cost)}, "a").cost == 5
 
@@ -35,7 +48,9 @@ def test_other_number_types_are_taken(cost):
 def test_numpy_scalars_are_the_nodes_that_they_equal():
     one = numpy.int64(1)
     assert Way(one) == Way(1) and solve({0: Way(one), 1: Way(cost=2)}, 0).cost == 2
-    assert find_path(lambda n: [(n + one, 1)], 0, 3, method="idastar", heuristic=lambda n: 0).cost == 3
+    assert (
+        find_path(lambda n: [(n + one, 1)], 0, 3, method="idastar", heuristic=lambda n: 0).cost == 3
+    )
 
 
 def test_a_bare_node_equals_its_need():
@@ -56,7 +71,9 @@ def test_a_result_is_true_when_it_has_a_plan():
     assert not solve({"a": []}, "a")
 
 
-@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))]
+)
 def test_results_and_graphs_pickle_and_copy(clone):
     graph = load(EXAMPLES / "parts.csv")
     twin = clone(graph)

@@ -10,9 +10,18 @@ from subgoal import Graph, Need, SubgoalError, Way, distances, find_all, find_pa
 
 def test_every_kind_of_problem():
     matrix = sparse.coo_array(([0, 2, 1, 9], ([0, 1, 1, 0], [1, 2, 2, 2])), shape=(3, 3))
-    multi = networkx.MultiGraph([(2, 1, {"weight": 7}), (2, 1, {"weight": 3}), (1, 0, {"weight": 0})])
+    multi = networkx.MultiGraph(
+        [(2, 1, {"weight": 7}), (2, 1, {"weight": 3}), (1, 0, {"weight": 0})]
+    )
     costs = {0: {1: 0, 2: 9}, 1: {2: 3}}
-    for problem in (matrix, Graph(matrix), multi, Graph(multi), costs, lambda state: costs.get(state, {})):
+    for problem in (
+        matrix,
+        Graph(matrix),
+        multi,
+        Graph(multi),
+        costs,
+        lambda state: costs.get(state, {}),
+    ):
         result = find_path(problem, numpy.int64(0), 2)
         assert (result.status, result.cost, result.path) == ("optimal", 3, [0, 1, 2])
         assert dict(distances(problem, 0)) == {0: 0, 1: 0, 2: 3}
@@ -22,12 +31,25 @@ def test_every_kind_of_problem():
 
 
 def test_a_graph_of_ways_has_goals_of_its_own():
-    graph = Graph({"a": [Way(Need("b", cost=1), cost=1, label="go"), Way(cost=9)], "b": [Way(cost=2, label="buy")]}, "a")
+    graph = Graph(
+        {
+            "a": [Way(Need("b", cost=1), cost=1, label="go"), Way(cost=9)],
+            "b": [Way(cost=2, label="buy")],
+        },
+        "a",
+    )
     for problem in (graph, graph.__getitem__):
         result = solve(problem, "a", method="astar")
-        assert (result.status, result.cost, result.path, result.moves) == ("optimal", 4, ["a", "b"], ["go"])
+        assert (result.status, result.cost, result.path, result.moves) == (
+            "optimal",
+            4,
+            ["a", "b"],
+            ["go"],
+        )
         assert result.plan["b"].label == "buy"
-        assert solve(problem, "a", method="bfs", goal="b").path == ["a", "b"] or problem is not graph
+        assert (
+            solve(problem, "a", method="bfs", goal="b").path == ["a", "b"] or problem is not graph
+        )
     assert solve(graph, goal="b").cost == 2
     with pytest.raises(SubgoalError, match="no state space"):
         solve({"a": Way("b", "b"), "b": Way()}, "a", method="bfs")
@@ -47,7 +69,9 @@ def test_a_cheaper_move_not_yet_seen_is_not_overlooked(method):
     assert find_path(moves.get, "s", "g", method=method).status == "feasible"
 
 
-@pytest.mark.parametrize("options", [{}, {"direction": "backward"}, {"direction": "both"}, {"method": "idastar"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"direction": "backward"}, {"direction": "both"}, {"method": "idastar"}]
+)
 def test_with_a_key_the_path_is_still_a_real_one(options):
     def moves(pair):  # unhashable, and the same either way round
         return [([pair[0] + 1, pair[1]], 1, "left"), ([pair[0], pair[1] + 1], 1, "right")]
@@ -55,7 +79,9 @@ def test_with_a_key_the_path_is_still_a_real_one(options):
     def back(pair):
         return [([pair[0], pair[1] - 1], 1), ([pair[0] - 1, pair[1]], 1)]
 
-    result = find_path(moves, [0, 1], [4, 2], key=lambda pair: tuple(sorted(pair)), predecessors=back, **options)
+    result = find_path(
+        moves, [0, 1], [4, 2], key=lambda pair: tuple(sorted(pair)), predecessors=back, **options
+    )
     assert result.cost == 5 and result.path[0] == [0, 1] and sorted(result.path[-1]) == [2, 4]
     for here, there, label in zip(result.path, result.path[1:], result.moves, strict=False):
         assert (there, 1, label) in moves(here)
@@ -64,7 +90,10 @@ def test_with_a_key_the_path_is_still_a_real_one(options):
 @pytest.mark.parametrize("method", ["astar", "dfs", "backtrack"])
 def test_a_long_path_needs_no_recursion(method):
     remember = method != "backtrack"
-    assert find_path(lambda n: [(n + 1, 1)], 0, 30_000, method=method, remember=remember).cost == 30_000
+    assert (
+        find_path(lambda n: [(n + 1, 1)], 0, 30_000, method=method, remember=remember).cost
+        == 30_000
+    )
 
 
 def test_whole_costs_are_exact_and_an_overflow_is_an_error():
@@ -80,13 +109,25 @@ def test_an_infinite_cost_is_no_move():
 
 
 def test_an_overestimate_on_the_path_is_caught():
-    result = find_path({"s": {"a": 1, "b": 1}, "a": {"g": 9}, "b": {"g": 1}}, "s", "g", heuristic={"a": 12, "b": 50})
-    assert result.status == "feasible" and result.lower_bound <= 2 and "'a' is 12" in result.notes[0]
+    result = find_path(
+        {"s": {"a": 1, "b": 1}, "a": {"g": 9}, "b": {"g": 1}},
+        "s",
+        "g",
+        heuristic={"a": 12, "b": 50},
+    )
+    assert (
+        result.status == "feasible" and result.lower_bound <= 2 and "'a' is 12" in result.notes[0]
+    )
 
 
 def test_find_all_is_lazy_and_says_when_it_is_cut_short():
     found = list(find_all(lambda n: [(n + 1, 1)], 0, lambda n: n % 2 == 0, max_expansions=4))
-    assert [(result.cost, result.stopped_by) for result in found] == [(0, None), (2, None), (4, None), (None, "max_expansions")]
+    assert [(result.cost, result.stopped_by) for result in found] == [
+        (0, None),
+        (2, None),
+        (4, None),
+        (None, "max_expansions"),
+    ]
 
 
 def test_an_unknown_goal_is_impossible_and_says_so():

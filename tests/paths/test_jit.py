@@ -14,7 +14,12 @@ STEP = 1
 
 def same(*arguments, **options):
     plain, compiled = (find_path(*arguments, jit=jit, **options) for jit in (False, True))
-    assert (compiled.status, compiled.cost, compiled.path, compiled.moves) == (plain.status, plain.cost, plain.path, plain.moves)
+    assert (compiled.status, compiled.cost, compiled.path, compiled.moves) == (
+        plain.status,
+        plain.cost,
+        plain.path,
+        plain.moves,
+    )
     return compiled
 
 
@@ -54,7 +59,9 @@ def every_operator(s):
 def test_arithmetic_on_full_states_is_pythons():
     chance = random.Random(1)
     for start in [0, TOP, FULL, *(chance.getrandbits(64) for _ in range(20))]:
-        plain, compiled = (dict(distances(every_operator, start, max_depth=2, jit=jit)) for jit in (False, True))
+        plain, compiled = (
+            dict(distances(every_operator, start, max_depth=2, jit=jit)) for jit in (False, True)
+        )
         assert compiled == plain
 
 
@@ -90,7 +97,12 @@ def test_errors_in_compiled_code_surface():
     def moves(state):
         if state == 20:
             raise ValueError("mine")
-        yield state + 1 - 2 * (state == 0), (table[state] if state < 9 else 9 // (12 - state)) + (state > 12) * 30 - (state == 31) * 99
+        yield (
+            state + 1 - 2 * (state == 0),
+            (table[state] if state < 9 else 9 // (12 - state))
+            + (state > 12) * 30
+            - (state == 31) * 99,
+        )
 
     for start, error, message in (
         (1, IndexError, "bounds"),

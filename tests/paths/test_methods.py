@@ -22,7 +22,10 @@ def random_space(seed, size=9, degree=2.2):
 
 
 def estimates(graph, goal, seed):
-    chance, true_costs = random.Random(seed), networkx.shortest_path_length(graph, target=goal, weight="weight")
+    chance, true_costs = (
+        random.Random(seed),
+        networkx.shortest_path_length(graph, target=goal, weight="weight"),
+    )
     return {state: true_costs.get(state, 30) * chance.choice([0, 0.4, 1]) for state in graph}
 
 
@@ -39,7 +42,9 @@ def check(result, graph, goal):
     best = cheapest(graph, goal)
     assert at_most(result.lower_bound, best)
     if result:
-        assert (result.path[0], result.path[-1]) == (0, goal) and len(set(result.path)) == len(result.path)
+        assert (result.path[0], result.path[-1]) == (0, goal) and len(set(result.path)) == len(
+            result.path
+        )
         assert close(result.cost, networkx.path_weight(graph, result.path, "weight"))
         assert result.status == "feasible" or close(result.cost, best)
     else:
@@ -55,7 +60,10 @@ def searches(seed, method, direction, **options):
     if seed % 5 == 1:
         options["backward_heuristic"] = estimates(graph.reverse(), 0, seed)
     yield graph, find_path(graph, 0, 8, **options)
-    yield graph, find_path(as_function(graph), 0, 8, predecessors=as_function(graph.reverse()), **options)
+    yield (
+        graph,
+        find_path(as_function(graph), 0, 8, predecessors=as_function(graph.reverse()), **options),
+    )
 
 
 @pytest.mark.parametrize("direction", ["forward", "backward", "both"])
@@ -81,7 +89,9 @@ def test_limits_hide_no_path_that_lies_within_them(method, direction):
         for graph, result in searches(seed, method, direction, max_depth=seed % 5):
             check(result, graph, 8)
             within = cheapest(graph, 8, seed % 5)
-            assert bool(result) == (within < inf) and (not result or len(result.path) - 1 <= seed % 5)
+            assert bool(result) == (within < inf) and (
+                not result or len(result.path) - 1 <= seed % 5
+            )
             assert not result or method not in OPTIMAL or close(result.cost, within)
         for graph, result in searches(seed, method, direction, max_cost=seed % 7):
             assert bool(result) == at_most(check(result, graph, 8), seed % 7), seed
@@ -111,7 +121,11 @@ def test_weighted_astar_stays_within_its_weight_and_a_narrow_beam_is_honest():
 def test_find_all_gives_each_goal_state_once(method):
     for seed in seeds(60):
         graph = random_space(seed)
-        costs = {s: c for s, c in networkx.shortest_path_length(graph, 0, weight="weight").items() if s % 2}
+        costs = {
+            s: c
+            for s, c in networkx.shortest_path_length(graph, 0, weight="weight").items()
+            if s % 2
+        }
         for problem in (graph, as_function(graph)):
             found = list(find_all(problem, 0, lambda state: state % 2, method=method))
             assert sorted(result.path[-1] for result in found) == sorted(costs)
@@ -138,7 +152,10 @@ def test_distances_agree_with_networkx():
 @pytest.mark.parametrize("costs", [[1], [1, 2**0.5], [0, 0.001, 1, 3], [0.5, 0.6, 1e6]])
 def test_large_graphs_by_buckets(costs):
     for seed in seeds(2):
-        graph, chance = networkx.gnm_random_graph(1500, 3500, seed, directed=True), random.Random(seed)
+        graph, chance = (
+            networkx.gnm_random_graph(1500, 3500, seed, directed=True),
+            random.Random(seed),
+        )
         for _, _, edge in graph.edges(data=True):
             edge["weight"] = chance.choice(costs)
         ours = Graph(graph)
@@ -147,10 +164,17 @@ def test_large_graphs_by_buckets(costs):
         assert dict(distances(ours, start)) == pytest.approx(true_costs)
         for limit in ({"max_expansions": 5}, {"max_expansions": 300}, {"max_cost": 2}):
             part = distances(ours, start, **limit)
-            assert start in part and dict(part) == pytest.approx({state: true_costs[state] for state in part})
+            assert start in part and dict(part) == pytest.approx(
+                {state: true_costs[state] for state in part}
+            )
         for goal in range(25):
             result, best = find_path(ours, start, goal), true_costs.get(goal, inf)
-            assert result.lower_bound == pytest.approx(best) and result.status in ("optimal", "impossible")
-            assert not result or close(sum(graph[a][b]["weight"] for a, b in pairwise(result.path)), best)
+            assert result.lower_bound == pytest.approx(best) and result.status in (
+                "optimal",
+                "impossible",
+            )
+            assert not result or close(
+                sum(graph[a][b]["weight"] for a, b in pairwise(result.path)), best
+            )
             assert at_most(find_path(ours, start, goal, max_expansions=40).lower_bound, best)
             assert bool(find_path(ours, start, goal, max_cost=5)) == at_most(best, 5)

@@ -18,7 +18,9 @@ def tangle(seed, size, *, costs=(0, 1, 2, 3, 5, 8)):
         needs = chance.sample(pool, min(len(pool), chance.choice([1, 2, 2, 3])))
         return Way(*needs, cost=chance.choice(costs), label=label)
 
-    return {node: [way(node, label) for label in range(chance.randint(1, 3))] for node in range(size)}
+    return {
+        node: [way(node, label) for label in range(chance.randint(1, 3))] for node in range(size)
+    }
 
 
 @pytest.fixture
@@ -44,7 +46,9 @@ def test_the_bound_alone_is_true(only_cp_sat):
         check_result(solve(graph, 0, objective="shared"), graph, 0, "shared", is_complete=False)
 
 
-@pytest.mark.parametrize("costs", [(1, 2, 5), (0.1, 0.25, 1 / 3, 2**0.5), (-1, 0.5, 2), (1e-7, 2e-7, 1.0000001e-7)])
+@pytest.mark.parametrize(
+    "costs", [(1, 2, 5), (0.1, 0.25, 1 / 3, 2**0.5), (-1, 0.5, 2), (1e-7, 2e-7, 1.0000001e-7)]
+)
 def test_cp_sat_proves_the_true_optimum(only_cp_sat, costs):
     for seed in seeds(30):
         graph = tangle(seed, 9, costs=costs)
@@ -54,7 +58,9 @@ def test_cp_sat_proves_the_true_optimum(only_cp_sat, costs):
 def test_larger_graphs_agree_with_cp_sat_and_repeat():
     for seed in seeds(4):
         graph = tangle(seed, 45)
-        result, proved = (solve(graph, 0, objective="shared", prove=prove) for prove in (False, True))
+        result, proved = (
+            solve(graph, 0, objective="shared", prove=prove) for prove in (False, True)
+        )
         check_plan(result.plan, graph, 0, "shared")
         assert proved.status == "optimal" and result.lower_bound <= proved.cost == result.cost
         assert solve(graph, 0, objective="shared").plan == result.plan
@@ -73,8 +79,14 @@ def test_a_function_is_explored_first():
         check_result(solve(graph.get, 0, objective="shared"), graph, 0, "shared")
         part = solve(graph.get, 0, objective="shared", max_expansions=2)
         check_result(part, graph, 0, "shared", is_complete=False)
-    endless = solve(lambda n: [Way(cost=9), Way(n + 1, n + 1, cost=1)], 0, objective="shared", max_expansions=4)
-    assert (endless.status, endless.cost, endless.lower_bound) == ("feasible", 9, 4) and "unexplored" in endless.notes[0]
+    endless = solve(
+        lambda n: [Way(cost=9), Way(n + 1, n + 1, cost=1)], 0, objective="shared", max_expansions=4
+    )
+    assert (endless.status, endless.cost, endless.lower_bound) == (
+        "feasible",
+        9,
+        4,
+    ) and "unexplored" in endless.notes[0]
 
 
 def test_costs_that_overflow_only_as_a_tree_are_fine():

@@ -11,7 +11,18 @@ from support import CASES
 
 from subgoal import FormatError, Need, Search, SubgoalError, Way, solve
 
-NODES = ["a\n\"é\ud800", 1, 2.0, -(10**30), float("inf"), None, b"\0", (), (1, (True, 1.0)), frozenset({3, (4,)})]
+NODES = [
+    'a\n"é\ud800',
+    1,
+    2.0,
+    -(10**30),
+    float("inf"),
+    None,
+    b"\0",
+    (),
+    (1, (True, 1.0)),
+    frozenset({3, (4,)}),
+]
 
 
 def chain(node):
@@ -37,12 +48,17 @@ def journal(tmp_path):
 
 def test_nodes_come_back_exactly(journal):
     before = journal.read_bytes()
-    assert repr(replayed(journal, max_expansions=0).plan.steps) == repr(solve(chain, NODES[0]).plan.steps)
+    assert repr(replayed(journal, max_expansions=0).plan.steps) == repr(
+        solve(chain, NODES[0]).plan.steps
+    )
     assert solve(never, (), journal=journal).cost == 10**20 + 3 and journal.read_bytes() == before
 
 
 def test_a_version_1_file_still_opens(tmp_path):
-    assert replayed(shutil.copy(CASES / "journal-1.jsonl", tmp_path)).plan == solve(chain, NODES[0]).plan
+    assert (
+        replayed(shutil.copy(CASES / "journal-1.jsonl", tmp_path)).plan
+        == solve(chain, NODES[0]).plan
+    )
 
 
 def test_told_estimates_are_replayed_too(tmp_path):
@@ -59,14 +75,20 @@ def test_other_nodes_take_encode_and_decode(tmp_path):
     with pytest.raises(SubgoalError, match="encode="):
         solve(ways, Fraction(1), journal=tmp_path / "j")
     for function in (ways, never):
-        assert solve(function, Fraction(1), journal=tmp_path / "j", encode=str, decode=Fraction).cost == 4
+        assert (
+            solve(function, Fraction(1), journal=tmp_path / "j", encode=str, decode=Fraction).cost
+            == 4
+        )
 
 
 def test_a_file_cut_anywhere_is_resumed(journal):
     whole = journal.read_bytes()
     for size in range(0, len(whole), 7):
         journal.write_bytes(whole[:size])
-        assert solve(chain, NODES[0], journal=journal).status == "optimal" and journal.read_bytes() == whole
+        assert (
+            solve(chain, NODES[0], journal=journal).status == "optimal"
+            and journal.read_bytes() == whole
+        )
 
 
 @pytest.mark.parametrize(
@@ -111,11 +133,16 @@ with ThreadPoolExecutor(3) as pool:
 def test_after_a_kill_only_the_calls_in_flight_are_repeated(tmp_path):
     chance, lines, kills = random.Random(1), [], 4
     for run in range(kills + 1):
-        with subprocess.Popen([sys.executable, "-uc", PROGRAM, tmp_path / "j"], stdout=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(
+            [sys.executable, "-uc", PROGRAM, tmp_path / "j"], stdout=subprocess.PIPE, text=True
+        ) as process:
             if run < kills:
                 lines += [process.stdout.readline() for _ in range(chance.randint(1, 30))]
                 time.sleep(chance.random() / 300)
                 process.kill()
             lines += process.stdout.readlines()
     assert lines[-1] == "cost 255\n"
-    assert sum(count - 1 for line, count in Counter(lines).items() if line.strip().isdigit()) <= 3 * kills
+    assert (
+        sum(count - 1 for line, count in Counter(lines).items() if line.strip().isdigit())
+        <= 3 * kills
+    )

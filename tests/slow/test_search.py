@@ -52,7 +52,9 @@ def test_a_failed_node_is_unknown_and_the_search_goes_round_it():
                 search.fail(node) if node in failing else search.tell(node, graph[node])
         result = search.result()
         check_result(result, graph, 0, is_complete=False)
-        assert (result.cost if result else inf) == pytest.approx(optimum(graph | dict.fromkeys(failing, ()), 0))
+        assert (result.cost if result else inf) == pytest.approx(
+            optimum(graph | dict.fromkeys(failing, ()), 0)
+        )
 
 
 def test_a_failed_node_may_be_retried_or_told_later():
@@ -67,7 +69,12 @@ def test_a_failed_node_may_be_retried_or_told_later():
 def test_a_refused_answer_changes_nothing():
     search = Search("a")
     search.ask()
-    for node, ways in (("a", [Way("b"), Way(cost=-1)]), ("a", [Way("c"), Way([])]), ("a", ["b"]), ("z", [])):
+    for node, ways in (
+        ("a", [Way("b"), Way(cost=-1)]),
+        ("a", [Way("c"), Way([])]),
+        ("a", ["b"]),
+        ("z", []),
+    ):
         with pytest.raises(SubgoalError):
             search.tell(node, ways)
     search.tell("a", [Way(cost=2)])
@@ -95,7 +102,11 @@ def test_pools():
     for seed in seeds(40):
         graph = random_graph(seed, 8)
         with ThreadPoolExecutor(1 + seed % 5) as pool:
-            check_result(solve(lambda nodes: map(graph.get, nodes), 0, executor=pool, batch=1 + seed % 3), graph, 0)
+            check_result(
+                solve(lambda nodes: map(graph.get, nodes), 0, executor=pool, batch=1 + seed % 3),
+                graph,
+                0,
+            )
 
 
 def test_workers_are_kept_busy():
@@ -114,13 +125,24 @@ def test_a_call_that_hangs_holds_up_neither_a_timeout_nor_a_proof():
     def ways(node):
         if node == "hangs":
             release.wait(60)
-        return {"a": [Way("hangs", cost=5), Way("b", cost=1)], "b": [Way(cost=9)], "c": [Way("hangs", cost=20), Way("b")]}.get(node, [])
+        return {
+            "a": [Way("hangs", cost=5), Way("b", cost=1)],
+            "b": [Way(cost=9)],
+            "c": [Way("hangs", cost=20), Way("b")],
+        }.get(node, [])
 
     with ThreadPoolExecutor(4) as pool:
         hung = solve(ways, "a", executor=pool, timeout=0.5)
-        assert (hung.status, hung.cost, hung.lower_bound, hung.stopped_by) == ("feasible", 10, 5, "timeout")
+        assert (hung.status, hung.cost, hung.lower_bound, hung.stopped_by) == (
+            "feasible",
+            10,
+            5,
+            "timeout",
+        )
         assert solve(ways, "c", executor=pool, timeout=30).status == "optimal"
-        assert solve(lambda nodes: map(ways, nodes), "a", batch=1, timeout=0.2).stopped_by == "timeout"
+        assert (
+            solve(lambda nodes: map(ways, nodes), "a", batch=1, timeout=0.2).stopped_by == "timeout"
+        )
         release.set()
 
 
@@ -137,7 +159,11 @@ def test_errors_end_the_run_unless_retries_are_asked_for():
         solve(ways, "a", executor=pool)
     assert "'broken'" in raised.value.__notes__[0]
     result = solve(lambda nodes: [*map(ways, nodes)], "a", batch=2, retries=2)
-    assert (result.status, result.cost, result.lower_bound) == ("feasible", 1, 0) and "OSError" in result.notes[1]
+    assert (result.status, result.cost, result.lower_bound) == (
+        "feasible",
+        1,
+        0,
+    ) and "OSError" in result.notes[1]
 
 
 class Service:
@@ -160,14 +186,18 @@ def test_coroutines_run_side_by_side_within_their_bound():
             yield way
 
     service = Service(0.001)
-    assert asyncio.run(solve_async(service, ROD, concurrency=5)).cost == ROD_COST and service.most == 5
+    assert (
+        asyncio.run(solve_async(service, ROD, concurrency=5)).cost == ROD_COST and service.most == 5
+    )
     assert asyncio.run(solve_async(generate, ROD)).cost == ROD_COST
 
 
 def test_cancellation_and_timeouts_leave_no_call_running():
     async def main():
         service = Service(60)
-        assert (await solve_async(service, ROD, timeout=0.1)).stopped_by == "timeout" and service.running == 0
+        assert (
+            await solve_async(service, ROD, timeout=0.1)
+        ).stopped_by == "timeout" and service.running == 0
         search = asyncio.create_task(solve_async(service, ROD))
         while service.running < 2:
             await asyncio.sleep(0.001)
@@ -192,6 +222,9 @@ def test_dask_with_a_worker_killed_in_mid_search(tmp_path):
         return [Way(2 * node, 2 * node + 1, cost=1)] if node < 16 else [Way(cost=1)]
 
     settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
-    with LocalCluster(n_workers=2, threads_per_worker=2, **settings) as cluster, Client(cluster) as client:
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=2, **settings) as cluster,
+        Client(cluster) as client,
+    ):
         result = solve(ways, 1, executor=client.get_executor(), timeout=90)
     assert (result.status, result.cost) == ("optimal", 31) and marker.exists()

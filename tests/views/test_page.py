@@ -9,7 +9,12 @@ from support import EXAMPLES
 from subgoal import Way, load, trace
 
 CHROMIUM = os.environ.get("SUBGOAL_CHROMIUM") or shutil.which("chromium")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on the PATH")
 
@@ -27,7 +32,10 @@ def opened(tmp_path):
             page = browser.new_page(viewport={"width": width, "height": height})
             page.on("pageerror", troubles.append)
             page.on("dialog", troubles.append)
-            page.on("request", lambda request: request.url.startswith("file:") or troubles.append(request))
+            page.on(
+                "request",
+                lambda request: request.url.startswith("file:") or troubles.append(request),
+            )
             page.clock.install()
             page.goto((tmp_path / "page.html").as_uri())
             return page
@@ -37,7 +45,10 @@ def opened(tmp_path):
 
 
 def names(page, look):
-    return {node.locator("text").first.text_content() for node in page.locator(f"svg .node.{look}").all()}
+    return {
+        node.locator("text").first.text_content()
+        for node in page.locator(f"svg .node.{look}").all()
+    }
 
 
 def test_stepping_by_button_and_keyboard(opened):
@@ -49,8 +60,16 @@ def test_stepping_by_button_and_keyboard(opened):
     assert (names(page, "frontier"), names(page, "dead")) == ({"C", "D"}, {"E", "H", "I"})
     assert page.locator(".edge.best").count() == 2
     # More than colour tells them apart.
-    assert page.text_content(".node.current .mark") == "▶" and page.text_content(".node.dead .mark") == "✕"
-    assert page.locator(".frontier path").first.evaluate("path => getComputedStyle(path).strokeDasharray") != "none"
+    assert (
+        page.text_content(".node.current .mark") == "▶"
+        and page.text_content(".node.dead .mark") == "✕"
+    )
+    assert (
+        page.locator(".frontier path").first.evaluate(
+            "path => getComputedStyle(path).strokeDasharray"
+        )
+        != "none"
+    )
     page.keyboard.press(" ")
     assert page.inner_text("#play") == "Pause"
     page.clock.run_for(10_000)
@@ -61,7 +80,13 @@ def test_stepping_by_button_and_keyboard(opened):
 
 def test_names_stay_text_and_a_phone_needs_no_sideways_scrolling(opened):
     odd = "</script><img src=x onerror=alert(1)>$&"
-    page = opened(trace({odd: [Way("b", "c")], "b": Way(), "c": []}, odd, method="bratko", lang="ru"), 360, 740)
-    assert page.inner_text("tr.now td:nth-child(2)") == odd and page.inner_text("#forward") == "Вперёд"
+    page = opened(
+        trace({odd: [Way("b", "c")], "b": Way(), "c": []}, odd, method="bratko", lang="ru"),
+        360,
+        740,
+    )
+    assert (
+        page.inner_text("tr.now td:nth-child(2)") == odd and page.inner_text("#forward") == "Вперёд"
+    )
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert opened(trace({"a": Way()}, "a", max_steps=0)).inner_text("#counter") == "0 / 0"

@@ -25,7 +25,7 @@ _FORMAT_OF_SUFFIX = {
 _TELLTALES = {
     "egraph": r"\A\s*\{",
     "prolog": r"--->\s*\w+\s*:\s*\[",
-    "ways": r"(?m)^[^,;\t\n]*(->|→)|^(goal|start) [^,;\t\n]*$",
+    "ways": r"\A(?:\s*+#[^\r\n]*+)*+\s*+(?:[^\r\n]*(?:->|→)|(?:goal|start) |h\()",
 }
 
 
@@ -56,7 +56,8 @@ def load(
     format = format or _FORMAT_OF_SUFFIX.get(Path(source).suffix.lower())
     data = _read(source)
     text = ""
-    if format not in ("workbook", "egraph") or (format == "egraph" and not data.isascii()):
+    is_plain_json = format == "egraph" and data.isascii() and b"\0" not in data[:2]
+    if format != "workbook" and not is_plain_json:
         from subgoal.formats.text import decode
 
         text = decode(data, source)

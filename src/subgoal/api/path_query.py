@@ -134,7 +134,9 @@ class PathQuery:
 
     def _is_plain_dijkstra(self, space: GraphSpace) -> bool:
         """Whether only costs are asked for, and not the order in which states are taken."""
-        has_one_end = self.goal is EVERY_STATE or (space.only_goal != NO_STATE and not self.wants_every_goal)
+        has_one_end = self.goal is EVERY_STATE or (
+            space.only_goal != NO_STATE and not self.wants_every_goal
+        )
         is_dijkstra = self.method in ("astar", "dijkstra") and not space.is_informed
         is_plain = self.on_engine is None and self._depth_limit == inf
         return has_one_end and is_dijkstra and is_plain and is_worth_bucketing(space)
@@ -142,9 +144,7 @@ class PathQuery:
     def _graph_search(self, space: Space) -> GraphSearch:
         reopens = self.method in ("astar", "dijkstra")
         frontier = self._frontier(space)
-        search = GraphSearch(
-            space, frontier, reopens, self.driver.max_cost, self._depth_limit
-        )
+        search = GraphSearch(space, frontier, reopens, self.driver.max_cost, self._depth_limit)
         if self.on_engine is None and not self.wants_every_goal:
             search.hurried_goal = space.only_goal
         return search
@@ -171,7 +171,8 @@ class PathQuery:
     def first_result(self) -> Result[Any]:
         engine = self.engine
         route = self._route() if self.run() or self._has_met() else None
-        if route is not None and self.on_engine is None and engine.confirm():
+        if route is not None and engine.confirm():
+            engine.watcher = None
             self.driver.run(engine)
         return self._result(route)
 

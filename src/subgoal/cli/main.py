@@ -14,6 +14,7 @@ from subgoal.cli.solve import solve_command
 from subgoal.cli.trace import trace_command
 from subgoal.core import heap
 from subgoal.model.errors import SubgoalError
+from subgoal.version import VERSION
 from subgoal.views.wording import name
 
 _PIPE_CLOSED = 141  # as a shell reports death by SIGPIPE
@@ -21,10 +22,8 @@ _PIPE_CLOSED = 141  # as a shell reports death by SIGPIPE
 
 def _show_version(context: click.Context, _: click.Parameter, is_wanted: bool) -> None:
     if is_wanted:
-        from importlib.metadata import version
-
         build = "uncompiled" if heap.__file__.endswith(".py") else "compiled"
-        click.echo(f"subgoal {version('subgoal')} ({build})")
+        click.echo(f"subgoal {VERSION} ({build})")
         context.exit()
 
 

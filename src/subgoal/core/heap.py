@@ -46,7 +46,9 @@ class Heap:
         head = self._head
         return head < self._tail and (
             self._heaped == 0
-            or _is_less(self._queue_keys[head], self._queue_items[head], self._keys[0], self._items[0])
+            or _is_less(
+                self._queue_keys[head], self._queue_items[head], self._keys[0], self._items[0]
+            )
         )
 
     def least_key(self) -> float:
@@ -66,7 +68,9 @@ class Heap:
     def push(self, key: float, item: i64) -> None:
         self.size += 1
         last = self._tail - 1
-        if last < self._head or _is_less(self._queue_keys[last], self._queue_items[last], key, item):
+        if last < self._head or _is_less(
+            self._queue_keys[last], self._queue_items[last], key, item
+        ):
             self._enqueue(key, item)
             return
         if self._heaped == len(self._keys):

@@ -120,7 +120,7 @@ class Scanner:
     def name(self) -> str:
         code = self.peek()
         first = self.place
-        if code == _QUOTE or code == _OPENING_QUOTE:  # noqa: SIM109
+        if code == _QUOTE or code == _OPENING_QUOTE:
             self.place = self._end_of_quote(first)
             return _ESCAPE.sub(_unescape, self.line[first + 1 : self.place - 1])
         place = first

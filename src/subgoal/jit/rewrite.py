@@ -12,7 +12,14 @@ from subgoal.jit import wide
 
 def jitted(function: Any) -> Any:
     """Callable only from other compiled code, since a wide int has no form outside it."""
-    return numba.njit(function, pipeline_class=_Compiler, boundscheck=True, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    return numba.njit(
+        function,
+        pipeline_class=_Compiler,
+        boundscheck=True,
+        forceinline=True,
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+    )
 
 
 _binary = cache(wide.binary)

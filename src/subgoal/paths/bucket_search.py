@@ -182,5 +182,7 @@ class BucketSearch(PathSearch):
     def reached(self) -> tuple[vec[i64], vec[i64]]:
         states = self._reached.content()
         if not self._arcs.is_few(len(states)):
-            states = vec[i64]([state for state in range(self._arcs.size) if self._cost(state) < inf])
+            states = vec[i64](
+                [state for state in range(self._arcs.size) if self._cost(state) < inf]
+            )
         return states, states

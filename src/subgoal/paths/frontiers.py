@@ -10,7 +10,6 @@ from subgoal.core.heap import Heap, ranked, unranked
 NOTHING: Final = -1
 
 
-
 class Frontier:
     """Holds visits. They are pushed in the order of their numbers, from 0."""
 

@@ -34,7 +34,9 @@ class GraphSearch(PathSearch):
     ) -> None:
         super().__init__(space, max_cost, max_depth)
         self.frontier = frontier
-        self.least_spent = space.arcs.borrow(space.size) if isinstance(space, GraphSpace) else vec[float]()
+        self.least_spent = (
+            space.arcs.borrow(space.size) if isinstance(space, GraphSpace) else vec[float]()
+        )
         self.hurried_goal: i64 = NO_STATE
         self.current: i64 = NOTHING
         self._state = vec[i32]()

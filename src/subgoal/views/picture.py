@@ -14,6 +14,7 @@ from subgoal.model.plan import Plan
 from subgoal.model.ways import Way
 from subgoal.views.and_arcs import add_arcs
 from subgoal.views.dot import Dot
+from subgoal.views.plan_tree import hashable
 from subgoal.views.wording import Words
 
 MOST_NODES = 120
@@ -73,6 +74,7 @@ class Picture:
 
     @classmethod
     def of_plan(cls, plan: Plan[Any], say: Words, notes: Iterable[str] = ()) -> Self:
+        plan = hashable(plan)
         part, is_whole = readable_part(
             {step.node: [step.way] for step in plan}, starts_in(plan.start)
         )

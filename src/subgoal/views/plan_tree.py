@@ -5,14 +5,28 @@ from collections.abc import Iterator
 from typing import Any
 
 from subgoal.model.plan import Plan, Step
-from subgoal.model.ways import Need
+from subgoal.model.ways import Need, Way
 from subgoal.views.wording import Words, counted, name, number
 
 # Below this a part gets a tree of its own, or a long chain would print a triangle of spaces.
 _DEEPEST = 16
 
 
+def hashable(plan: Plan[Any]) -> Plan[Any]:
+    """The states of a path may be unhashable; then their text stands for them."""
+    try:
+        hash(tuple(step.node for step in plan))
+    except TypeError:
+        steps = [
+            Step(str(node), Way(*map(str, way.needs), cost=way.cost, label=way.label), cost)
+            for node, way, cost in plan
+        ]
+        return Plan(plan.cost, Way(steps[-1].node), steps.copy)
+    return plan
+
+
 def tree_lines(plan: Plan[Any], say: Words) -> Iterator[str]:
+    plan = hashable(plan)
     above, below = f"  ({say('see above')})", f"  ({say('see below')})"
     printed: set[Any] = set()
     put_off: set[Any] = set()

@@ -1,9 +1,9 @@
 """Results as lines of text."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from math import inf, isclose
-from os.path import commonprefix
+from operator import eq
 from typing import Any
 
 from subgoal.model.bill import Bill, Line
@@ -156,11 +156,15 @@ def runner_up_lines(
         yield "  " + say("and {count} more", count=len(changed) - _MOST_DIFFERENCES)
 
 
+def _common_length(one: list[Any], other: list[Any]) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))
+
+
 def _detour(path: list[Any], best: list[Any], say: Words) -> str:
     if path == best:
         return say("the same states, by another move")
-    first = len(commonprefix([path, best])) - 1
-    last = max(len(commonprefix([path[::-1], best[::-1]])) - 1, 0)
+    first = _common_length(path, best) - 1
+    last = max(_common_length(path[::-1], best[::-1]) - 1, 0)
     new, old = (
         " → ".join(map(name, states[first : len(states) - last])) for states in (path, best)
     )

@@ -10,6 +10,7 @@ from subgoal.model.errors import SubgoalError, quote
 
 NO_NAME: Final = -1
 
+_PLAIN_FORMS: Final = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _FORMULA_STARTS: Final = ("=", "+", "-", "@", "\t", "\r")
 _TOTALS: Final = ("total", "totals", "subtotal", "grand total", "итого", "всего")
 SHEET_ERRORS: Final = (
@@ -45,6 +46,16 @@ def cleaned(text: str) -> str:
     return plain_name(text.replace("\u200b", "").replace("\ufeff", ""))
 
 
+def narrowed(text: str) -> str:
+    """With the full-width forms of East Asian keyboards as their plain ones."""
+    return text if text.isascii() else text.translate(_PLAIN_FORMS)
+
+
+def spelling_key(name: str) -> str:
+    """Names with one key are too alike to be meant as two."""
+    return narrowed(name).lower().rstrip(".")
+
+
 def _is_clean(text: str) -> bool:
     previous = ord(" ")
     for place in range(len(text)):
@@ -73,11 +84,11 @@ def text_in(cell: Any) -> str:
 
 @final
 class Names:
-    """Numbers the names of a table as nodes of `graph`, and refuses two cases of one name."""
+    """Numbers the names of a table as nodes of `graph`, and refuses two spellings of one name."""
 
     def __init__(self, graph: FlatGraph) -> None:
         self._graph = graph
-        self._with_capitals: dict[str, str] = {}
+        self._unlike_their_keys: dict[str, str] = {}
 
     def node(self, name: str) -> i64:
         if len(name) == 0:
@@ -85,17 +96,17 @@ class Names:
         count = self._graph.node_count()
         node = self._graph.node(name)
         if node == count:
-            self._check_case(name)
+            self._check_spelling(name)
         return node
 
-    def _check_case(self, name: str) -> None:
-        lower = name.lower()
-        other = self._with_capitals.get(lower)
-        if lower != name:
-            self._with_capitals[lower] = name
-            other = lower if self._graph.ids.find(lower) >= 0 else other
+    def _check_spelling(self, name: str) -> None:
+        key = spelling_key(name)
+        other = self._unlike_their_keys.get(key)
+        if key != name:
+            self._unlike_their_keys[key] = name
+            other = key if self._graph.ids.find(key) >= 0 else other
         if other is not None:
             raise SubgoalError(
                 f"{quote(name)} is spelled {quote(other)} earlier on: "
-                "use one spelling, or two names that differ by more than letter case"
+                "use one spelling, or two names that differ by more than case or a full stop"
             )

@@ -5,6 +5,7 @@ from math import inf, nan
 from typing import Any, Final, final
 from unicodedata import category
 
+from subgoal.formats.tables.names import narrowed
 from subgoal.model.errors import SubgoalError, quote
 
 BLANK: Final = nan
@@ -54,7 +55,7 @@ class Numbers:
             return float(text)
         if not text:
             return BLANK
-        text = self._without_currency(text.removeprefix("'"), cell).replace("−", "-")
+        text = self._without_currency(narrowed(text).removeprefix("'"), cell).replace("−", "-")
         is_negative = text.startswith("-") or (text.startswith("(") and text.endswith(")"))
         digits = (
             text[1:-1]

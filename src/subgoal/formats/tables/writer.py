@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from subgoal.core.graph import Graph
-from subgoal.formats.tables.names import SHEET_ERRORS, cleaned, guarded, is_total
+from subgoal.formats.tables.names import SHEET_ERRORS, cleaned, guarded, is_total, spelling_key
 from subgoal.model.errors import quote
 from subgoal.model.notes import Note, listing
 from subgoal.model.ways import Way
@@ -113,8 +113,8 @@ def _unique(value: object, taken: set[str]) -> str:
     base = cleaned(str(value)) or "(blank)"
     base = f"({base})" if base in SHEET_ERRORS else base
     name, count = base, 1
-    while name.lower() in taken:
+    while spelling_key(name) in taken:
         count += 1
         name = f"{base} ({count})"
-    taken.add(name.lower())
+    taken.add(spelling_key(name))
     return name
