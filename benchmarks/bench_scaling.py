@@ -73,7 +73,7 @@ def _works(size, folder):
     mapping = dict(graph)
     yield "solve a mapping", lambda: solve(mapping, "n0")
     yield "solve a function", lambda: solve(mapping.__getitem__, "n0")
-    del mapping
+    mapping.clear()
 
     egraph = problems.written(folder / "egraph.json", [_egraph(size)])
     yield "load an e-graph", lambda: load(egraph)

@@ -16,7 +16,8 @@ def _facts(depth):
     yield ":- encoding(utf8).\n"
     for node in range(1, 2**depth):
         kind = "или" if node.bit_length() % 2 else "и"
-        yield f"{node} ---> {kind}:[{2 * node}/{chance.randint(1, 9)}, {2 * node + 1}/{chance.randint(1, 9)}].\n"
+        arcs = ", ".join(f"{2 * node + side}/{chance.randint(1, 9)}" for side in (0, 1))
+        yield f"{node} ---> {kind}:[{arcs}].\n"
     yield from (f"цель({leaf}).\n" for leaf in range(2**depth, 2 ** (depth + 1)))
     yield "h(_, 0).\n"
 

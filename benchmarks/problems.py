@@ -106,7 +106,8 @@ def parts_rows(count):
         for way in ("weld", "weld", "cast", "cast"):
             part = min(item + chance.randint(1, 1 + items // 10), items)
             yield f"part {item},{way},part {part},{chance.randint(1, 3)},,,{item % 7}\n"
-        yield f"part {item},buy,,,,{3 ** (20 * (items - item) / items) * chance.uniform(1, 2):.2f},\n"
+        price = 3 ** (20 * (items - item) / items) * chance.uniform(1, 2)
+        yield f"part {item},buy,,,,{price:.2f},\n"
     yield f"part {items},buy,,,,1,\n"
 
 

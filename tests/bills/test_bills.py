@@ -78,7 +78,7 @@ def test_demand_is_pooled_before_rounding(parse):
     bill = solve(
         parse("table -> top + leg\ntop -> 2*plank\nleg -> plank\n4*plank -> log\nlog -> @8")
     ).bill
-    assert bill.cost == 8 and [(line.node, line.runs, line.leftover) for line in bill.make][0] == (
+    assert bill.cost == 8 and (bill.make[0].node, bill.make[0].runs, bill.make[0].leftover) == (
         "plank",
         1,
         1,

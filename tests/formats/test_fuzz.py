@@ -1,4 +1,4 @@
-"""Damaged files give a result or a clear error, never another exception. SUBGOAL_EFFORT runs more."""
+"""Damaged files give a result or a clear error, and never another exception."""
 
 import contextlib
 import random
@@ -24,7 +24,8 @@ PIECES = [
     "$",
     "\ufeff",
 ]
-EGRAPH = b'{"nodes": {"a": {"eclass": "A", "children": ["b"], "cost": 1.5}, "b": {"eclass": "B"}}, "root_eclasses": ["A"]}'
+EGRAPH = b"""{"nodes": {"a": {"eclass": "A", "children": ["b"], "cost": 1.5},
+"b": {"eclass": "B"}}, "root_eclasses": ["A"]}"""
 
 
 def damaged(content, chance):

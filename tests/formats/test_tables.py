@@ -113,7 +113,8 @@ def test_what_is_ambiguous_gets_a_message(table, text, message):
 
 
 def test_headers_titles_and_totals(table):
-    text = 'sep=;\nName\n\nSKU;"Part";Кол-во, шт;UNIT_PRICE (USD);Note\na;b;2;3;x\nSKU;"Part";Кол-во, шт;UNIT_PRICE (USD);Note\nTotal;;2;3;\n'
+    header = 'SKU;"Part";Кол-во, шт;UNIT_PRICE (USD);Note'
+    text = f"sep=;\nName\n\n{header}\na;b;2;3;x\n{header}\nTotal;;2;3;\n"
     result = solve(table(text, columns={"item": "sku"}))
     assert result.cost == 6
     assert result.notes[1:] == [
@@ -186,7 +187,7 @@ def test_a_cell_that_was_not_computed_is_not_taken_as_blank(workbook, value, mes
 
 def test_ods(tmp_path):
     def saved(amount):
-        text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+        text = '<table:table-cell office:value-type="string" office:string-value="{}"/>'.format
         rows = [
             [*map(text, ("item", "component", "amount", "price"))],
             [text("a"), text("b"), amount, text("3")],
@@ -201,7 +202,8 @@ def test_ods(tmp_path):
             book.writestr("META-INF/manifest.xml", "<manifest/>")
             book.writestr(
                 "content.xml",
-                f'<office:document-content {spaces}><table:table table:name="S">{body}</table:table></office:document-content>',
+                f"<office:document-content {spaces}>"
+                f'<table:table table:name="S">{body}</table:table></office:document-content>',
             )
         return tmp_path / "parts.ods"
 

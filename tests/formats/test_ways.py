@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from support import CASES, close, random_graph, seeds
 
@@ -122,10 +124,7 @@ def test_a_huge_file_is_refused_unread(tmp_path):
 
 def test_any_name_survives_writing(tmp_path):
     graph = Graph(
-        {
-            name: [Way(Need(other, 2, 0.1), label=other)]
-            for name, other in zip(ODD_NAMES, ODD_NAMES[1:], strict=False)
-        },
+        {name: [Way(Need(other, 2, 0.1), label=other)] for name, other in pairwise(ODD_NAMES)},
         '"',
     )
     graph.estimates = {"h(a)": 1, "x\ny": 2.5}
@@ -143,10 +142,7 @@ def test_what_is_written_solves_to_the_same_cost(tmp_path, suffix):
         Graph(random_graph(seed, quantities=True, negative=True), Way(0, 1) if seed % 2 else 0)
         for seed in seeds(60)
     ]
-    chain = {
-        name: [Way(other, cost=1.125)]
-        for name, other in zip(ODD_NAMES, ODD_NAMES[1:], strict=False)
-    }
+    chain = {name: [Way(other, cost=1.125)] for name, other in pairwise(ODD_NAMES)}
     for graph in [*graphs, Graph(chain | {ODD_NAMES[-1]: Way()}, ODD_NAMES[0])]:
         save(graph, tmp_path / f"out{suffix}")
         before, after = solve(graph), solve(load(tmp_path / f"out{suffix}"))

@@ -4,6 +4,7 @@ import json
 import shutil
 import string
 import subprocess
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -14,8 +15,7 @@ from subgoal.views.russian import RUSSIAN
 
 NAMES = ["<script>", '"', "\\", "_", "%", "|", "=1+1", "&amp;", "\\N", "<b>x</b>"]
 ODD = Graph(
-    {a: [Way(b, cost=1, label=a)] for a, b in zip(NAMES, NAMES[1:], strict=False)}
-    | {NAMES[-1]: Way()},
+    {a: [Way(b, cost=1, label=a)] for a, b in pairwise(NAMES)} | {NAMES[-1]: Way()},
     NAMES[0],
 )
 PATH_METHODS = [

@@ -12,7 +12,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from subgoal.andor.explorer import Explorer
-from subgoal.andor.labels import NO_WAY
+from subgoal.andor.labels import NO_WAY, Labels
 from subgoal.andor.search_tree import UNNAMED, Tree, dismantle
 from subgoal.core.arrays import flags
 from subgoal.core.costs import ROUNDING
@@ -154,7 +154,7 @@ class Bratko:
         return self._attach(tree, mark)
 
     def _attach(self, tree: Tree, mark: i64) -> bool:
-        """Give `tree` the children from `mark` on. They go in last first, so the first wins ties."""
+        """Give `tree` the children from `mark` on. The first goes in last, and wins ties."""
         children = self._children
         if len(children) == mark:
             return False
@@ -211,15 +211,17 @@ class Bratko:
             self._combine(self.path[-1], first, NO)
         return self.root.f
 
-    def ways_used(self) -> set[int]:
-        """The ways in the solution tree. A node that it holds twice may have two."""
-        used: set[int] = set()
-        waiting = [self.root]
-        while waiting:
-            tree = waiting.pop()
-            if tree.way != NO_WAY:
-                used.add(tree.way)
-            if tree.first is None and tree.node != UNNAMED:
-                used.add(self._goal_way(i64(tree.node)))
-            waiting += tree.subtrees()
-        return used
+    def solution(self) -> Labels:
+        """The solution tree as choices. A node that it holds twice keeps the way of the lower."""
+        labels = Labels(self._graph)
+        top_down = [self.root] if self.outcome == YES else []
+        for tree in top_down:
+            top_down.extend(tree.subtrees())
+        while top_down:
+            tree = top_down.pop()
+            node = i64(tree.node)
+            if node != UNNAMED and labels.choice[node] == NO_WAY:
+                way = self._goal_way(node) if tree.first is None else tree.first.way
+                labels.choice[node] = way
+                labels.cost[node] = labels.value(way)
+        return labels

@@ -145,7 +145,7 @@ def checked_ways(node: object, answer: Any) -> list[Way[Any]]:
 
 @final
 class Sweep:
-    """An engine that expands the `wanted` tips, then up to `more` others (-1: all), oldest first."""
+    """An engine: expands the `wanted` tips, then `more` others (-1: all), oldest first."""
 
     def __init__(self, explorer: Explorer, wanted: vec[i64], more: i64) -> None:
         self.expanded: i64 = explorer.expanded

@@ -44,11 +44,6 @@ class Labels:
             if other != way:
                 self.ban(other)
 
-    def allow_only(self, ways: set[int]) -> None:
-        self.banned = vec[bool]([True] * self.graph.way_count())
-        for way in ways:
-            self.banned[way] = False
-
     def allows(self, way: i64) -> bool:
         return len(self.banned) == 0 or not self.banned[way]
 

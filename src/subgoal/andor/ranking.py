@@ -33,7 +33,7 @@ class _Class:
         self.parent = parent
         self.kept = kept
         self.swap = swap  # the way that looks best in place of the one left out
-        # Once solved: the best plan from the top down, and the costs of a class that holds this one.
+        # Once solved: the best plan from the top down, and the costs of a class around this one.
         self.nodes = vec[i64]()
         self.ways = vec[i64]()
         self.costs: Labels | None = None

@@ -1,4 +1,4 @@
-"""`draw`, and the views behind `print`, notebooks and `Trace.save`. Each is imported on first use."""
+"""`draw`, and the views behind `print`, notebooks and `Trace.save`. They load on first use."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def draw(
     plan: Plan[Any] | bool = True,
     lang: str = "en",
 ) -> Picture:
-    """A picture of `problem` with its cheapest plan picked out: `save` it, or show it in a notebook.
+    """A picture of `problem` with its cheapest plan picked out: `save` it, or see it in a notebook.
 
     `plan` is another plan to pick out, or False for none. A function, a graph too large to read,
     and a `Result` or a `Plan` given as the problem, are drawn as the plan alone.

@@ -4,7 +4,7 @@ from math import inf
 from typing import Any
 
 from subgoal.andor import ao
-from subgoal.andor.bratko import YES, Bratko, refuse_if_unordered
+from subgoal.andor.bratko import Bratko, refuse_if_unordered
 from subgoal.andor.cheapest import Cheapest
 from subgoal.andor.depth_first import DepthFirst
 from subgoal.andor.explorer import Explorer
@@ -72,12 +72,8 @@ def solve_bratko(request: Request) -> Result[Any]:
                 count=f"{engine.expanded:,}",
             )
         )
-    labels = Labels(explorer.graph)
-    used = engine.ways_used() if engine.outcome == YES else set()
-    labels.allow_only(used)
-    labels = Cheapest(labels, Components(explorer.graph, explorer.root)).finish()
     counts = (engine.expanded, engine.generated)
-    return _conclude(request, explorer, labels, engine.lower_bound(), counts, notes)
+    return _conclude(request, explorer, engine.solution(), engine.lower_bound(), counts, notes)
 
 
 def solve_depth_first(request: Request) -> Result[Any]:

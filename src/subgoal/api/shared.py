@@ -52,7 +52,7 @@ def solve_shared(request: Request) -> Result[Any]:
     if tips:
         notes.append(
             Note(
-                "Nodes left unexplored: {count}. The bound takes it that they hold no negative cost.",
+                "Nodes left unexplored: {count}. The bound assumes no negative cost in them.",
                 count=len(tips),
             )
         )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from math import inf
-from os import PathLike
+from os import PathLike, urandom
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from subgoal.api.request import Function, Request, as_heuristic, as_start, check_choice
@@ -72,7 +72,10 @@ def solve_slow(request: Request, slow: Slow) -> Result[Any]:
         width = 1 if slow.executor is None else slow.concurrency or workers.width_of(executor)
         is_batch = slow.batch is not None
         calls = slow.calls(
-            desk, lambda nodes: executor.submit(call, ways, nodes, is_batch), width, waits=True
+            desk,
+            lambda nodes: executor.submit(call, ways, nodes, is_batch, urandom(8)),
+            width,
+            waits=True,
         )
         try:
             request.driver.run(calls)

@@ -81,7 +81,7 @@ class _Reader:
         while scanner.take(ord("|")):
             if makes != 1:
                 raise scanner.error(
-                    "a rule that makes several units holds one way; put the others on their own lines"
+                    "a rule that makes several units holds one way; give the others their own lines"
                 )
             self._way(owner, makes)
         if scanner.peek() != END:
@@ -153,7 +153,7 @@ class _Reader:
     def _slip(self, wanted: str) -> FormatError:
         sign = chr(self.scanner.peek())
         hints = {
-            ",": " (+ joins needs, a number takes a decimal point, and a name with a comma needs quotes)",
+            ",": " (+ joins needs, decimals take a point, and a name with a comma needs quotes)",
             "*": " (an amount goes first, as in 2*wheel)",
             "@": " (a way's own cost is a term, as in b @1 + @2)",
             ":": " (a label starts its way; a name with a colon needs quotes)",

@@ -1,4 +1,4 @@
-"""One compiled call for each expansion: it writes the moves, estimates and goal tests of a state."""
+"""One compiled call an expansion: it writes the moves, estimates and goal tests of a state."""
 
 import inspect
 import re

@@ -11,7 +11,7 @@ from subgoal.model.ways import Way
 
 
 class Frame(NamedTuple):
-    """How the graph stands at one step. `best` holds ways, each as a node and the nodes it needs."""
+    """How the graph stands at one step. `best` holds ways, each as a node and its needs."""
 
     current: Any
     frontier: Collection[Any]

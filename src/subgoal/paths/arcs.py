@@ -67,8 +67,8 @@ class Arcs:
                 if self.costs[arc] < 0.0:
                     raise SubgoalError(
                         f"the move from {quote(self.name(state))} to "
-                        f"{quote(self.name(i64(self.targets[arc])))} costs {tidy(self.costs[arc])}, "
-                        "but a path search takes no negative costs"
+                        f"{quote(self.name(i64(self.targets[arc])))} costs "
+                        f"{tidy(self.costs[arc])}, but a path search takes no negative costs"
                     )
 
     def name(self, state: i64) -> Any:

@@ -252,7 +252,7 @@ def walk(
                 best = move
         if best is None:
             raise SubgoalError(
-                f"the search went from {quote(here)} to {quote(stop)}, but moves does not offer that"
+                f"the search went from {quote(here)} to {quote(stop)}, but moves has no such move"
             )
         route.add(best[0], finite(best[1], "a cost"), best[2] if len(best) > 2 else None)
     return route

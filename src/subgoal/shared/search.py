@@ -22,7 +22,7 @@ _TYPED_WAYS = 300  # a problem this small is worth a real attempt at a proof
 
 
 class SharedSearch(Slices):
-    """An engine. `tree` holds a plan for `root`. If `is_patient`, only a proof or a limit ends it."""
+    """An engine. `tree` has a plan for `root`. If `is_patient`, it runs to a proof or a limit."""
 
     def __init__(self, tree: Labels, root: int, *, is_patient: bool, keeps_cuts: bool) -> None:
         super().__init__(self._work(tree, root, is_patient, keeps_cuts))

@@ -31,8 +31,11 @@ class Pending(Protocol):
     def result(self) -> Any: ...
 
 
-def call(ways: Callable[[Any], Any], nodes: list[Any], is_batch: bool) -> list[Any]:
-    """Runs where the work is done: a generator must be run out before it can be sent back."""
+def call(ways: Callable[[Any], Any], nodes: list[Any], is_batch: bool, ticket: bytes) -> list[Any]:
+    """Runs where the work is done: a generator must be run out before it can be sent back.
+
+    Dask takes calls with equal arguments for one call. The `ticket` makes a retry a new one.
+    """
     return answers_in(nodes, ways(list(nodes) if is_batch else nodes[0]), is_batch)
 
 
@@ -60,7 +63,7 @@ def answers_in(nodes: list[Any], reply: Any, is_batch: bool) -> list[Any]:
 
 
 class Calls:
-    """An engine. `submit` starts one call for a list of nodes; `waits` lets a step block a while."""
+    """An engine. `submit` starts one call for a list of nodes; `waits` lets a step block."""
 
     stride = 0  # the desk keeps to max_expansions, since it knows what is in flight
 

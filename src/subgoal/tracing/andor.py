@@ -91,7 +91,7 @@ class _Bratko:
         )
         if name is REQUEST or not self._log.has_room():
             return
-        # The engine revises the trees higher up only when it gets back to them; a reader wants it now.
+        # The engine revises higher trees only when it gets back to them; a reader wants it now.
         for tree in reversed(self._engine.path[:-1]):
             before = tree.f
             tree.revise()
@@ -202,7 +202,7 @@ class _AOStar:
 
 
 class _DepthFirst:
-    """A row for entering a node, and one for leaving it. They are one row if nothing lies between."""
+    """A row for entering a node and one for leaving it; one for both if nothing lies between."""
 
     def __init__(self, engine: depth_first.DepthFirst, log: Log) -> None:
         self._engine = engine

@@ -16,7 +16,8 @@ _MOST_LINES = 4
 _IN_PLAN = {"color": PLAN_COLOUR, "penwidth": 2.6}
 _HEAD = f"""digraph {{
 graph [ordering=out, nodesep=0.4, ranksep=0.55, pad=0.15, fontname="Helvetica", fontsize=11]
-node [shape=box, style="rounded,filled", fillcolor=white, color="{PLAIN_COLOUR}", fontname="Helvetica", fontsize=14, width=0.5, height=0.42]
+node [shape=box, style="rounded,filled", fillcolor=white, color="{PLAIN_COLOUR}"]
+node [fontname="Helvetica", fontsize=14, width=0.5, height=0.42]
 edge [color="{PLAIN_COLOUR}", fontname="Helvetica", fontsize=12, arrowsize=0.7]
 """
 

@@ -56,8 +56,8 @@ def page(trace: Trace, say: Words) -> str:
 
 def framed(trace: Trace, say: Words) -> str:
     """The page in a frame of its own, so that its script and style keep out of a notebook's."""
-    size = "width:100%;height:640px;border:0"
-    return f'<iframe sandbox="allow-scripts" style="{size}" srcdoc="{escape(page(trace, say))}"></iframe>'
+    look = 'sandbox="allow-scripts" style="width:100%;height:640px;border:0"'
+    return f'<iframe {look} srcdoc="{escape(page(trace, say))}"></iframe>'
 
 
 def _picture(trace: Trace, say: Words) -> Picture:
@@ -84,7 +84,7 @@ def _frame(frame: Frame, dot: Dot) -> tuple[str, list[int]]:
 
 
 def _room_per_cell(rows: list[list[str]]) -> int:
-    """The lists of a long trace grow with every step, so the longest cells are cut to fit a budget."""
+    """The lists of a long trace grow with every step, so the longest cells are cut to fit."""
     sizes = [len(escape(cell, quote=False).encode()) for row in rows for cell in row]
     room = max(sizes, default=0)
     while room > _SHORTEST_CELL and sum(min(size, room) for size in sizes) > _TABLE_BYTES:

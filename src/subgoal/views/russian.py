@@ -87,7 +87,7 @@ RUSSIAN = {
     "Every state within reach was tried, and none leads to the goal.": "Исследовано всё пространство состояний, пути к цели нет.",
     "The goal {node} is not in the graph.": "Целевой вершины {node} нет в графе.",
     "Answers replayed from the journal: {count}.": "Ответов взято из журнала: {count}.",
-    "Nodes left unexplored: {count}. The bound takes it that they hold no negative cost.": "Не исследовано вершин: {count}. Нижняя грань верна, если в них нет отрицательных стоимостей.",
+    "Nodes left unexplored: {count}. The bound assumes no negative cost in them.": "Не исследовано вершин: {count}. Нижняя грань верна, если в них нет отрицательных стоимостей.",
     "The trace stops after {count} steps; --max-steps allows more.": "Таблица обрывается, шагов: {count}; --max-steps позволяет больше.",
     "The list of plans was stopped by {limit}.": "Перечисление решений остановлено ограничением {limit}.",
     "There is no plan, so {file} was not written.": "Решения нет, поэтому файл {file} не записан.",

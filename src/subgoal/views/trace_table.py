@@ -8,6 +8,8 @@ from math import inf
 from textwrap import wrap
 from typing import Any
 
+from wcwidth import wcswidth
+
 from subgoal.model.trace import Trace
 from subgoal.views.terminal import result_lines, summary
 from subgoal.views.wording import Words, name, number
@@ -120,11 +122,9 @@ def _tree(entries: list[dict[str, Any]], say: Words) -> str:
 
 def text_lines(trace: Trace, say: Words, width: int | None = None) -> Iterator[str]:
     """With a `width`, cells wrap to fit it."""
-    from rich.cells import cell_len
-
     header, rows = table_of(trace, say)
     widths = [
-        min(max(map(cell_len, column)), _WIDEST_COLUMN)
+        min(max(map(wcswidth, column)), _WIDEST_COLUMN)
         for column in zip(header, *rows, strict=True)
     ]
     while width is not None and sum(widths) + 2 * len(widths) > width and max(widths) > 8:
@@ -136,7 +136,7 @@ def text_lines(trace: Trace, say: Words, width: int | None = None) -> Iterator[s
         ]
         for line in zip_longest(*cells, fillvalue=""):
             yield "  ".join(
-                text + " " * (size - cell_len(text))
+                text + " " * (size - wcswidth(text))
                 for text, size in zip(line, widths, strict=True)
             ).rstrip()
     yield ""

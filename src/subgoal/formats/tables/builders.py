@@ -207,8 +207,9 @@ class PartsBuilder(Builder):
             self._price_as_component[component] = price
         elif known != price and not isnan(price):
             raise SubgoalError(
-                f"the component {quote(self.flat.name(component))} has two prices, {tidy(known)} and "
-                f"{tidy(price)}; to offer it at both, give it rows of its own as an item"
+                f"the component {quote(self.flat.name(component))} has two prices, "
+                f"{tidy(known)} and {tidy(price)}; "
+                "to offer it at both, give it rows of its own as an item"
             )
 
     def graph(self) -> Graph[Any]:

@@ -8,29 +8,55 @@ from subgoal.model.errors import SubgoalError, quote
 
 # Each role's usual headers. Where several are present, one before the semicolon beats one after.
 _PARTS = {
-    "item": "item, parent, parent item, parent part, assembly, изделие, родитель; product, output, "
-    "result, item name, product name, продукт, продукция, узел, сборка, результат, name, part, "
-    "наименование, название, товар, предмет, позиция",
-    "way": "way, способ; recipe, method, option, alternative, variant, route, process, рецепт, "
-    "вариант, метод",
-    "component": "component, компонент; child, child item, child part, component name, ingredient, "
-    "input, subpart, material, part, комплектующее, комплектующие, ингредиент, материал, деталь, "
-    "составляющая",
-    "amount": "amount, quantity, qty, количество, кол-во; qty per, quantity per, qty per assembly, "
-    "per assembly qty, count, units, pcs, input qty, input quantity, кол, расход, норма, норма расхода",
-    "makes": "makes, выход; yield, yields, produces, batch, batch size, pack size, output qty, "
-    "output quantity, output amount, партия",
-    "price": "price, unit price, цена, цена за единицу; unit cost, price each, cost each, price per "
-    "unit, cost per unit, purchase price, buy price, цена за шт, цена за штуку, цена за ед",
-    "cost": "cost, way cost; labour, labor, labour cost, labor cost, run cost, cost per run, assembly "
-    "cost, стоимость, работа, затраты, стоимость работы, стоимость работ",
+    "item": """
+        item, parent, parent item, parent part, assembly, изделие, родитель;
+        product, output, result, item name, product name, продукт, продукция, узел, сборка,
+        результат, name, part, наименование, название, товар, предмет, позиция
+    """,
+    "way": """
+        way, способ;
+        recipe, method, option, alternative, variant, route, process, рецепт, вариант, метод
+    """,
+    "component": """
+        component, компонент;
+        child, child item, child part, component name, ingredient, input, subpart, material,
+        part, комплектующее, комплектующие, ингредиент, материал, деталь, составляющая
+    """,
+    "amount": """
+        amount, quantity, qty, количество, кол-во;
+        qty per, quantity per, qty per assembly, per assembly qty, count, units, pcs, input qty,
+        input quantity, кол, расход, норма, норма расхода
+    """,
+    "makes": """
+        makes, выход;
+        yield, yields, produces, batch, batch size, pack size, output qty, output quantity,
+        output amount, партия
+    """,
+    "price": """
+        price, unit price, цена, цена за единицу;
+        unit cost, price each, cost each, price per unit, cost per unit, purchase price,
+        buy price, цена за шт, цена за штуку, цена за ед
+    """,
+    "cost": """
+        cost, way cost;
+        labour, labor, labour cost, labor cost, run cost, cost per run, assembly cost,
+        стоимость, работа, затраты, стоимость работы, стоимость работ
+    """,
 }
 _EDGES = {
-    "from": "from, source, откуда; src, origin, start, from node, node1, tail, от, из, источник, начало",
-    "to": "to, target, куда; dst, dest, destination, end, to node, node2, head, до, в, к, цель, конец, "
-    "приемник",
-    "cost": "cost, weight, стоимость, вес; distance, length, time, duration, km, miles, minutes, price, "
-    "расстояние, длина, время, цена",
+    "from": """
+        from, source, откуда;
+        src, origin, start, from node, node1, tail, от, из, источник, начало
+    """,
+    "to": """
+        to, target, куда;
+        dst, dest, destination, end, to node, node2, head, до, в, к, цель, конец, приемник
+    """,
+    "cost": """
+        cost, weight, стоимость, вес;
+        distance, length, time, duration, km, miles, minutes, price, расстояние, длина, время,
+        цена
+    """,
 }
 ROLES = (*_PARTS, "from", "to")
 

@@ -117,7 +117,7 @@ _SAME_CURRENCY: Final = {
 
 
 def _is_plain(text: str) -> bool:
-    """Digits with at most a point, which cannot be a thousands mark: the common case, made quick."""
+    """Digits with at most a point, which cannot be a thousands mark: the common case."""
     point = -1
     for place in range(len(text)):
         code = ord(text[place])

@@ -61,7 +61,7 @@ def _split(text: str, separator: str, *, strict: bool = True) -> Iterator[list[A
 
 
 def _blocks(text: str) -> Iterator[str]:
-    """Whole lines, a megabyte at a time: a StringIO of all the text would take four times its size."""
+    """Whole lines, a megabyte at a time: a StringIO takes four times the size of its text."""
     first = 0
     while first < len(text):
         end = text.find("\n", first + _BLOCK) + 1 or len(text)
@@ -102,7 +102,8 @@ def read_rows(given: Any, options: TableOptions) -> Graph[Any]:
         ]
     elif isinstance(given, (str, bytes, Mapping)) or not isinstance(given, Iterable):
         raise SubgoalError(
-            f"a table is a frame or a sequence of rows, not {quote(given)} (to read a file, call load)"
+            f"a table is a frame or a sequence of rows, not {quote(given)} "
+            "(to read a file, call load)"
         )
     else:
         rows = _as_lists(list(given))
