@@ -25,8 +25,8 @@ def run(egraph, text):
 
 def extract(egraph, name):
     """Definitions for egglog, one for each e-class of the plan; and the name of the last."""
-    (root,) = egraph.parse_program(f"(check {name})")
-    text = egraph.serialize([root.facts[0].expr]).to_json()
+    (root,) = egraph.parse_program(f"(check (= {name} {name}))")
+    text = egraph.serialize([root.facts[0].left]).to_json()
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "egraph.json").write_text(text)
         result = solve(load(Path(folder, "egraph.json")), objective="shared")

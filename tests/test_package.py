@@ -64,8 +64,10 @@ def test_imports_run_one_way():
 
 
 def test_a_library_is_imported_only_when_its_feature_is_used():
-    code = f"import sys, subgoal; subgoal.solve(subgoal.load({str(EXAMPLES / 'bike.ways')!r})); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    code = "import sys, subgoal; subgoal.solve(subgoal.load(sys.argv[1])); print(*sys.modules)"
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", code, EXAMPLES / "bike.ways"], text=True
+    ).split()
     assert not {
         "numba",
         "numpy",

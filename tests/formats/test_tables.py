@@ -99,7 +99,12 @@ def test_the_decimal_mark_can_be_given(table):
         ("item,way,component\na,Make,b\na,make,c\n", "spelled both"),
         ("item,component\nbike.,b\nbike,c\n", "row 3: 'bike' is spelled 'bike.'"),
         ("item,component\nbike,b\nｂｉｋｅ,c\n", "row 3: .* is spelled 'bike'"),
-        ("item,amount,price\na,12,3\n", "goes in makes"),
+        ("item\tprice\na\t1.500 €\nb\t200 €\n", "row 2: '1.500 €' is ambiguous"),
+        ("item,price,\na,1,500\n", "row 2: 500 stands under no header"),
+        ("item,component,qty,price,cost\na,b,2,20,40\na,c,1,40,40\n", "paid twice"),
+        ("item,component,qty,price,cost\na,b,2,20,40\na,c,1,30,30\n", "two costs.*paid twice"),
+        ("Parent,Name,Qty,Price\na,b,2,3\n", "--column component="),
+        ("item,component,amount,price\na,,12,3\n", "goes in makes"),
         ("item,qty,quantity\na,1,1\n", "could each be the amount"),
         ('item,component\n"a,b\nc,d\n', "quote"),
         ("from,to,cost\na,b,\n", "row 2: .* has no cost"),
@@ -121,6 +126,17 @@ def test_headers_titles_and_totals(table):
         "Columns ignored: 'Note'.",
         "Row 7 is taken as a total, and left out.",
     ]
+
+
+@pytest.mark.parametrize("title", ["Product,Bike,Qty,1", "Assembly,,Cost,", "From,Ann,To,Bob"])
+def test_a_title_or_a_subtotal_is_no_part(table, title):
+    rows = "item,component,qty,price\nbike,wheel,2,20\nbike,Total,,40\n,Total,,40\n"
+    assert solve(table(f"{title}\n\n{rows}")).cost == 40
+
+
+def test_a_column_can_be_left_out_and_an_encoding_given(table):
+    text = "item;component;qty;price;cost\na;b;2;20 р.;40 р.\na;c;1;30 р.;30 р.\n"
+    assert solve(table(text.encode("cp1251"), encoding="cp1251", columns={"cost": ""})).cost == 70
 
 
 def test_an_edge_list_is_a_state_space(table):

@@ -104,6 +104,12 @@ def test_whole_costs_are_exact_and_an_overflow_is_an_error():
             find_path(lambda n: [(n + 1, 1e308)], 0, 3, method=method)
 
 
+@pytest.mark.parametrize("method", ["bfs", "dfs", "greedy", "iddfs"])
+def test_a_depth_limit_leaves_the_lower_bound_true(method):
+    graph = {"s": {"b": 5, "a": 1}, "a": {"b": 1}, "b": {"c": 1}, "c": {"g": 1}}
+    assert find_path(graph, "s", "g", method=method, max_depth=2).lower_bound <= 4
+
+
 def test_an_infinite_cost_is_no_move():
     assert find_path(lambda n: [(1, inf)], 0, 1).status == "impossible"
 
@@ -155,6 +161,10 @@ def test_an_unknown_goal_is_impossible_and_says_so():
         (lambda s: [], "a", {"method": "a-star"}, "did you mean 'astar'"),
         (lambda s: [], "a", {"width": 3}, "beam"),
         ({"a": ["b"]}, "c", {}, "unknown start"),
+        (networkx.Graph([(0, 1, {"km": 5})]), 0, {"weight": "kn"}, "no edge has"),
+        ({"a": ["b"]}, "a", {"weight": "km"}, "networkx"),
+        (lambda s: [], None, {}, "no start"),
+        (lambda s: [], "a", {"key": 3}, "key must be"),
     ],
 )
 def test_bad_input_is_refused(moves, start, options, message):

@@ -1,6 +1,10 @@
+import collections
+import enum
+import functools
 import math
 import random
 
+import numba
 import numpy
 import pytest
 
@@ -72,6 +76,60 @@ def test_lists_goal_tests_and_directions():
     assert same(moves, 0, lambda state: state > 4).path == [0, 1, 4, 5]
     assert [r.cost for r in find_all(moves, 0, lambda state: state > 2, jit=True)] == [2, 2, 3]
     assert same(lambda s: [(s + 1, 1)], 5, 9, predecessors=lambda s: [(s - 1, 1)], direction="both")
+
+
+def twice(function):
+    @functools.wraps(function)
+    def wrapper(state):
+        return 2 * function(state)
+
+    return wrapper
+
+
+class Turn(enum.IntEnum):
+    LEFT = 1
+
+
+def test_code_as_people_write_it():
+    tables = collections.namedtuple("Tables", "zeros one")(numpy.zeros(9), 1)
+    priced, mixed = [[(1, 2), (2, 5)], [(2, 1)], []], [[1, 2.5], [1, 1]]
+    doubled = twice(lambda state: state & 1)
+
+    @numba.njit
+    def stirred(state):
+        return numpy.uint64(state) * numpy.uint64(0x9E3779B97F4A7C15) >> numpy.uint64(61)
+
+    def moves(state, *, step=1):
+        yield state + Turn.LEFT, float(state & 3) + doubled(state) + mixed[state & 1][1]
+        yield state + step * 2, float(stirred(state)) + state.bit_count() + math.log2(state + 1)
+        yield (
+            int(~numpy.uint64(state) << numpy.uint64(4)) >> 1,
+            tables.zeros[state & 7] + tables.one,
+        )
+        for move in priced[state % 3]:
+            yield state + move[0], float(move[1])
+
+    for start in (0, TOP + 5):
+        plain, compiled = (
+            dict(distances(moves, start, max_depth=3, jit=jit)) for jit in (False, True)
+        )
+        assert compiled == pytest.approx(plain)
+    assert same(lambda s: [(s + 1, 1)], 0, 3, heuristic=functools.cache(lambda state: 0))
+
+
+def test_what_would_mean_something_else_compiled_is_an_error():
+    @numba.njit
+    def wraps(state):
+        return (state + 3) * 0x7FFFFFFFFFFFFFFF > 0x7FFFFFFFFFFFFFFE
+
+    def counted(state):
+        for child in range(state + 1, state + 3):
+            yield child, 1
+
+    with pytest.raises(SubgoalError, match="other answers"):
+        find_path(lambda s: [(s + 1, 1 + wraps(s))], 0, 9, jit=True)
+    with pytest.raises(OverflowError, match="range"):
+        find_path(counted, TOP, TOP + 9, jit=True)
 
 
 def test_more_moves_than_the_buffer_holds():

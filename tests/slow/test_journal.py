@@ -83,7 +83,7 @@ def test_other_nodes_take_encode_and_decode(tmp_path):
 
 def test_a_file_cut_anywhere_is_resumed(journal):
     whole = journal.read_bytes()
-    for size in range(0, len(whole), 7):
+    for size in range(len(whole)):
         journal.write_bytes(whole[:size])
         assert (
             solve(chain, NODES[0], journal=journal).status == "optimal"
@@ -96,6 +96,7 @@ def test_a_file_cut_anywhere_is_resumed(journal):
     [
         (lambda text: text.replace(b'"makes":2', b'"makes":3', 1), "line 2: .*checksum"),
         (lambda text: text[:100] + text[130:], "line 2: the journal is damaged"),
+        (lambda text: text[:-9] + b"X" * 9, "line 11: the journal is damaged"),
         (lambda text: text + b"junk", "line 12: the journal is damaged"),
         (lambda text: text.replace(b'"version":1', b'"version":2'), "newer subgoal"),
         (lambda text: b"my notes", "not a subgoal journal"),

@@ -166,6 +166,26 @@ def test_errors_end_the_run_unless_retries_are_asked_for():
     ) and "OSError" in result.notes[1]
 
 
+def dies_on_b(node):
+    if node == "b":
+        os._exit(1)
+    return [Way("b"), Way(cost=5)]
+
+
+def test_with_retries_a_broken_pool_still_gives_the_best_so_far():
+    with ProcessPoolExecutor(1) as pool:
+        result = solve(dies_on_b, "a", executor=pool, retries=1)
+    assert (result.status, result.cost) == ("feasible", 5)
+
+
+@pytest.mark.parametrize(
+    "options", [{"executor": 4}, {"executor": ThreadPoolExecutor}, {"journal": True}, {"batch": 0}]
+)
+def test_bad_arguments_are_refused(options):
+    with pytest.raises(SubgoalError):
+        solve(halves, ROD, **options)
+
+
 class Service:
     def __init__(self, delay):
         self.delay, self.running, self.most = delay, 0, 0

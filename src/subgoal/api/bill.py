@@ -41,7 +41,11 @@ def work_out_bill(
     if not ledger.complete(plan_labels.choice):
         return None
     if isclose(ledger.spent, cost, rel_tol=PROOF_TOLERANCE):
-        return bill_of(ledger, Status.OPTIMAL if is_optimal else Status.FEASIBLE, cost)
+        return bill_of(
+            ledger,
+            Status.OPTIMAL if is_optimal else Status.FEASIBLE,
+            cost if isclose(ledger.spent, cost, rel_tol=1e-14) else ledger.spent,
+        )
     # With a negative cost, making more than is needed could pay without end.
     is_proved = False
     if is_optimal and not graph.has_negative_costs:

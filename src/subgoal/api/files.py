@@ -8,7 +8,7 @@ from typing import Any
 
 from subgoal.api.request import check_choice
 from subgoal.core.graph import Graph, as_graph
-from subgoal.model.errors import FormatError, SubgoalError
+from subgoal.model.errors import FormatError, SubgoalError, path_text
 
 FORMATS = ("ways", "egraph", "prolog", "table", "workbook")
 LARGEST_FILE = 2 << 30
@@ -33,6 +33,7 @@ def load(
     path: str | os.PathLike[str],
     *,
     format: str | None = None,
+    encoding: str | None = None,
     columns: Mapping[str, str] | None = None,
     undirected: bool = False,
     sheet: str | None = None,
@@ -42,6 +43,7 @@ def load(
 
     Args:
         format: ways, egraph, prolog, table or workbook; by default the name or the content tells.
+        encoding: of a text file, if too little of it is outside ASCII to tell by.
         columns: for a table, the header of each column that it does not call by a usual name,
             as in `{"item": "Assembly no."}`.
         undirected: each row of an edge list goes both ways.
@@ -50,7 +52,7 @@ def load(
 
     Raises `FormatError`, which names the file, the place and the cause.
     """
-    source = os.fspath(path)
+    source = path_text(path)
     if format is not None:
         check_choice("format", format, FORMATS)
     format = format or _FORMAT_OF_SUFFIX.get(Path(source).suffix.lower())
@@ -60,7 +62,7 @@ def load(
     if format != "workbook" and not is_plain_json:
         from subgoal.formats.text import decode
 
-        text = decode(data, source)
+        text = decode(data, source, encoding)
         data = b""
     if format is None:
         found = (name for name, sign in _TELLTALES.items() if re.search(sign, text[:65536]))

@@ -1,6 +1,6 @@
 """One search of a state space: from the user's arguments to an engine, and back to results."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate
 from math import inf
@@ -90,6 +90,8 @@ class PathQuery:
             raise SubgoalError("width goes with the method beam")
         if self.remember is False and self.method not in _TREE_MEASURES:
             raise SubgoalError(f"{self.method} cannot run with remember=False")
+        if self.jit and isinstance(self.heuristic, Mapping):
+            raise SubgoalError("with jit=True the heuristic must be a function")
         is_informed = self.method in INFORMED_METHODS
         self.heuristic = as_heuristic(self.heuristic) if is_informed else None
         self.backward_heuristic = as_heuristic(self.backward_heuristic) if is_informed else None

@@ -59,12 +59,18 @@ class PathProblem:
         return route
 
     def notes_on_failure(self) -> list[str]:
+        if self._given.heuristic is not None:
+            return [Note("Every state within reach that has a finite estimate was tried.")]
         return [Note("Every state within reach was tried, and none leads to the goal.")]
 
 
 def path_problem(arguments: Arguments, weight_attribute: str) -> PathProblem:
     if isinstance(arguments.start, (Way, Need)):
         raise SubgoalError("a path has one start, and no quantity")
+    if isinstance(arguments.goal, set):
+        raise SubgoalError("for any of several goals, pass a test: lambda state: state in goals")
+    if weight_attribute != "weight" and not hasattr(arguments.moves, "is_multigraph"):
+        raise SubgoalError("weight names an attribute only when the problem is a networkx graph")
     if callable(arguments.moves):
         return _Functions(arguments)
     if arguments.jit or arguments.key is not None or arguments.predecessors is not None:
@@ -75,6 +81,11 @@ def path_problem(arguments: Arguments, weight_attribute: str) -> PathProblem:
 class _Functions(PathProblem):
     def __init__(self, arguments: Arguments) -> None:
         super().__init__(arguments)
+        if arguments.start is None:
+            raise SubgoalError("a function names no start: pass one")
+        for name in ("key", "predecessors"):
+            if not (getattr(arguments, name) is None or callable(getattr(arguments, name))):
+                raise SubgoalError(f"{name} must be a function")
         if arguments.goal is None:
             raise SubgoalError("no goal is given: pass a state, or a function that tests one")
         if arguments.direction != "forward" and arguments.predecessors is None:

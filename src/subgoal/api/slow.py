@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 from subgoal.api.request import Function, Request, as_heuristic, as_start, check_choice
 from subgoal.api.search import conclude_desk, open_desk
 from subgoal.core.driver import Driver, Limits, limit
-from subgoal.model.errors import SubgoalError
+from subgoal.model.errors import SubgoalError, quote
 from subgoal.model.result import Result
 from subgoal.model.ways import Way
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 N = TypeVar("N")
 
+_COROUTINES = 16
 _CLEAN_UP_SECONDS = 1.0  # for cancelled calls; one that ignores cancellation is left behind
 
 
@@ -47,6 +48,10 @@ class Slow:
         check_choice("objective for slow expansions", request.objective, ("tree", "longest"))
         for name, least in (("batch", 1), ("concurrency", 1), ("retries", 0)):
             limit(getattr(self, name), name, least=least, whole=True)
+        if isinstance(self.executor, type) or not (
+            self.executor is None or hasattr(self.executor, "submit")
+        ):
+            raise SubgoalError(f"executor must be a running pool, not {quote(self.executor)}")
         return open_desk(request, self.journal, self.encode, self.decode)
 
     def calls(
@@ -93,7 +98,7 @@ async def solve_async(
     heuristic: Callable[[N], float] | Mapping[N, float] | None = None,
     objective: str = "tree",
     quantity: float = 1,
-    concurrency: int = 16,
+    concurrency: int | None = None,
     batch: int | None = None,
     retries: int | None = None,
     journal: str | PathLike[str] | None = None,
@@ -101,7 +106,7 @@ async def solve_async(
     decode: Callable[[Any], N] | None = None,
     **limits: Unpack[Limits],
 ) -> Result[N]:
-    """`solve` for a coroutine function or an async generator, `concurrency` calls at a time.
+    """`solve` for a coroutine function or an async generator, 16 calls at a time by default.
 
     However it ends, by cancellation too, the calls still in flight are cancelled and awaited.
     """
@@ -123,7 +128,7 @@ async def solve_async(
         return task
 
     with closing(slow.open(request)) as desk:
-        calls = slow.calls(desk, submit, concurrency, waits=False)
+        calls = slow.calls(desk, submit, _COROUTINES, waits=False)
         try:
             while driver.may_go_on() and not calls.step(1):
                 if not tasks:

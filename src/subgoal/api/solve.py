@@ -145,7 +145,7 @@ def dispatch(
         )
     estimates = None
     if goal is not None and (not is_path or not isinstance(problem, Graph) or problem.estimates):
-        request.problem = problem = with_goal(problem, goal)
+        request.problem = problem = with_goal(problem, goal, keeps_purchases=not is_path)
         goal = None
     if goal is None:
         check_has_goal(problem)
@@ -167,12 +167,17 @@ def _is_path_search(request: Request, method: str | None, goal: Any) -> bool:
     if not isinstance(problem, Graph) or (method is None and goal is None):
         return False
     fits = not isinstance(request.start, Way) and not problem.flat.has_negative_costs
-    return fits and problem.is_state_space()
+    # With a purchase as another way out, a plan need not be a path to the goal.
+    return fits and problem.is_state_space() and (goal is None or not problem.has_purchases)
 
 
-def with_goal(problem: Graph[Any] | Function, goal: Any) -> Graph[Any] | Function:
+def with_goal(
+    problem: Graph[Any] | Function, goal: Any, *, keeps_purchases: bool = True
+) -> Graph[Any] | Function:
     if isinstance(problem, Graph):
-        return problem.with_goal(goal)
+        return problem.with_goal(goal, keeps_purchases=keeps_purchases)
+    if callable(goal):
+        return lambda node: [Way()] if goal(node) else problem(node)
     return lambda node: [Way()] if node == goal else problem(node)
 
 
@@ -183,7 +188,7 @@ def _solve_path(request: Request, method: str, goal: Any, options: dict[str, Any
         adapter = WaysAsMoves(moves, heuristic)
         moves, goal, heuristic = adapter.moves, adapter.is_goal, heuristic and adapter.estimate
     elif goal is not None:
-        moves.id_of(goal, "goal")
+        moves.goal_id(goal)
     query = PathQuery(
         moves,
         request.start,

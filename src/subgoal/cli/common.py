@@ -54,6 +54,7 @@ file_options = _together(
         help="Which column of a table is the item, way, component, amount, makes, price, cost, "
         "from or to.",
     ),
+    click.option("--encoding", metavar="NAME", help="If the text is too short to tell by."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option("--decimal", type=click.Choice([".", ","]), help="A table's decimal mark."),
     click.option("--undirected", is_flag=True, help="Each row of an edge list goes both ways."),
@@ -81,7 +82,9 @@ def read_graph(file: str, options: dict[str, Any]) -> Graph[str]:
     columns = dict(
         pair(text, "--column", "ROLE=HEADER", str.partition) for text in options.pop("columns")
     )
-    others = {name: options.pop(name) for name in ("format", "sheet", "decimal", "undirected")}
+    others = {
+        name: options.pop(name) for name in ("format", "encoding", "sheet", "decimal", "undirected")
+    }
     return load("/dev/stdin" if file == "-" else file, columns=columns, **others)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from subgoal.api.display import PICTURE_SUFFIXES, draw
+from subgoal.api.path_query import PATH_METHODS
 from subgoal.api.plans import plans
 from subgoal.api.request import OBJECTIVES
 from subgoal.api.solve import solve
@@ -99,13 +100,23 @@ def _what_if(graph: Graph[str], options: dict[str, Any]) -> Graph[str]:
         [common.node_named(graph, t) for t in options.pop(o)] for o in ("have", "without")
     )
     raw = options.pop("raw")
-    prices = {}
+    prices: dict[str, float] = {}
     for text in options.pop("prices"):
         item, cost = common.pair(text, "--price", "ITEM=COST", str.rpartition)
         try:
-            prices[common.node_named(graph, item)] = float(cost)
+            price = float(cost)
         except ValueError:
             raise SubgoalError(f"--price takes a cost such as 2.5, not {quote(cost)}") from None
+        item = common.node_named(graph, item)
+        prices[item] = min(price, prices.get(item, price))
+    if (
+        (have or prices or raw is not None)
+        and options["goal"]
+        and options["method"] in PATH_METHODS
+    ):
+        raise SubgoalError(
+            "a path to --goal buys nothing: drop --method, or --have, --price, --raw"
+        )
     if not (have or without or prices) and raw is None:
         return graph
     return graph.what_if(have=have, prices=prices, without=without, raw=raw)

@@ -111,6 +111,9 @@ def from_networkx(source: Any, weight: str) -> FlatGraph:
     """Edges are moves; a multigraph's keys label them, and an edge with no weight costs 1."""
     graph = FlatGraph()
     is_multigraph: bool = source.is_multigraph()
+    edges = source.edges(data=weight)
+    if weight != "weight" and edges and all(cost is None for _, _, cost in edges):
+        raise SubgoalError(f"no edge has the attribute {quote(weight)}")
     for name in source:
         graph.node(name)
     for name, neighbours in source.adjacency():

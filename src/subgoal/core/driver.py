@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from subgoal.core.memory import MemoryWatch
 
 _SLICE_SECONDS = 0.002
+_CALLBACK_STRIDE = 256
+_TIMED_STRIDE = 8
 _CHECK_SECONDS = 0.1
 _QUIET_SECONDS = 0.5
 
@@ -136,6 +138,8 @@ class Driver:
 
     def _run(self, engine: Engine) -> bool:
         longest_stride = 1 if self.takes_single_steps else engine.stride
+        if self.timeout < inf and longest_stride <= _CALLBACK_STRIDE:
+            longest_stride = min(longest_stride, _TIMED_STRIDE)  # a call may turn slow at any time
         # An engine that calls the user's code starts with care: one call may take seconds.
         stride = max(1, longest_stride >> 8)
         # Taking the signal costs more than a small search does, so that waits a moment.

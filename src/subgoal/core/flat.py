@@ -116,8 +116,23 @@ class FlatGraph:
                 return way
         return -1
 
-    def ways_with_needs(self) -> vec[i64]:
-        return vec[i64]([way for way in range(self.way_count()) if self.need_count(way)])
+    def is_purchase(self, way: i64) -> bool:
+        """It has no needs, and a cost or a label tells it from a bare goal."""
+        return self.need_count(way) == 0 and (
+            self.way_cost[way] != 0.0 or self.label(way) is not None
+        )
+
+    def has_purchases(self) -> bool:
+        return any(self.is_purchase(way) for way in range(self.way_count()))
+
+    def ways_but_goals(self, keeps_purchases: bool) -> vec[i64]:
+        return vec[i64](
+            [
+                way
+                for way in range(self.way_count())
+                if self.need_count(way) or (keeps_purchases and self.is_purchase(way))
+            ]
+        )
 
     def node(self, name: object) -> i64:
         """The id of `name`, which is added if it is new."""

@@ -15,6 +15,7 @@ from subgoal.core.flat import REQUEST, FlatGraph
 from subgoal.core.sparse import is_sparse, sparse_rows
 from subgoal.core.spelling import unknown_name_error
 from subgoal.model.errors import SubgoalError, not_a_move_error, quote
+from subgoal.model.notes import Note, listing
 from subgoal.model.ways import Need, Way
 
 N = TypeVar("N")
@@ -46,6 +47,7 @@ class Graph(Mapping[N, list[Way[N]]]):
     """What the reader had to say about the file; every result repeats it."""
     needs_goal: bool
     """The source held only moves, so nothing in it is a goal."""
+    forbidden: frozenset[N] = frozenset()
     is_parts_table = False
     """It was read from one, so its reader will want the bill."""
     derived: dict[str, Any]
@@ -109,6 +111,10 @@ class Graph(Mapping[N, list[Way[N]]]):
     def _unfit_way(self) -> int:
         return self.flat.first_way_that_is_no_move()
 
+    @cached_property
+    def has_purchases(self) -> bool:
+        return self.flat.has_purchases()
+
     def is_state_space(self) -> bool:
         """Whether no way has several needs or a quantity."""
         return self._unfit_way < 0
@@ -117,13 +123,19 @@ class Graph(Mapping[N, list[Way[N]]]):
         if not self.is_state_space():
             raise not_a_move_error(self.flat.name(self.flat.way_owner[self._unfit_way]))
 
-    def with_goal(self, goal: N) -> Graph[N]:
-        """A copy in which `goal` is solved as it stands. In a state space, nothing else then is."""
+    def goal_id(self, goal: N) -> int:
         node = self.id_of(goal, "goal")
+        if goal in self.forbidden:
+            raise SubgoalError(f"{quote(goal)} is both the goal and forbidden")
+        return node
+
+    def with_goal(self, goal: N, *, keeps_purchases: bool = True) -> Graph[N]:
+        """A copy in which `goal` is solved as it stands. In a state space it replaces the goals."""
+        is_space = self.is_state_space()
         kept = (
-            self.flat.ways_with_needs() if self.is_state_space() else range(self.flat.way_count())
+            self.flat.ways_but_goals(keeps_purchases) if is_space else range(self.flat.way_count())
         )
-        return self._changed(kept, [(node, Way())])
+        return self._changed(kept, [(self.goal_id(goal), Way())])
 
     def what_if(
         self,
@@ -152,6 +164,10 @@ class Graph(Mapping[N, list[Way[N]]]):
             offered += [(node, purchase) for node in dead_ends if node not in settled]
         kept = [way for way, owner in enumerate(self.flat.way_owner) if owner not in forbidden]
         changed = self._changed(kept, offered)
+        changed.forbidden |= {self.flat.name(node) for node in forbidden}
+        if forbidden:
+            names = listing([self.flat.name(node) for node in sorted(forbidden)])
+            changed.notes.append(Note("Forbidden: {nodes}.", nodes=names))
         changed.needs_goal = self.needs_goal and not offered
         return changed
 
@@ -162,6 +178,7 @@ class Graph(Mapping[N, list[Way[N]]]):
         changed: Graph[N] = Graph(flat, self.start)
         changed.estimates = dict(self.estimates)
         changed.notes = list(self.notes)
+        changed.forbidden = self.forbidden
         changed.is_parts_table = self.is_parts_table
         return changed
 

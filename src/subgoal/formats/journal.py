@@ -1,6 +1,7 @@
 """The journal: a JSON Lines file of answered expansions. docs/formats.md describes it."""
 
 import os
+import re
 import weakref
 import zlib
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from typing import Any
 import msgspec
 import portalocker
 
-from subgoal.model.errors import FormatError, SubgoalError, quote
+from subgoal.model.errors import FormatError, SubgoalError, path_text, quote
 from subgoal.model.ways import Need, Way
 
 VERSION = 1
@@ -103,7 +104,9 @@ class Journal:
     ) -> None:
         if (encode is None) != (decode is None):
             raise SubgoalError("encode and decode go together")
-        self._source = os.fspath(path)
+        self._source = path_text(path)
+        if Path(path).exists() and not Path(path).is_file():
+            raise FormatError(self._source, None, "a journal must be an ordinary file")
         self._encode = encode or (lambda node: node)
         self._decode = decode or (lambda node: node)
         self.answers: dict[Any, Answer] = {}
@@ -138,7 +141,7 @@ class Journal:
                 self._check_header(header)
                 sound_size = len(header)
             for number, line in enumerate(lines, 2):
-                if not line.endswith(b"\n") and _LINE_START.startswith(line[: len(_LINE_START)]):
+                if not line.endswith(b"\n") and _is_cut_short(line):
                     break
                 self._read_answer(line, number)
                 sound_size += len(line)
@@ -188,6 +191,8 @@ class Journal:
         return node if (need.amount, need.cost) == (1, 0) else Need(node, need.amount, need.cost)
 
     def line_for(self, node: Any, ways: list[Way[Any]], estimates: dict[Any, float]) -> bytes:
+        if self._file.closed:
+            raise SubgoalError("this search has been closed")
         answer = _Answer(
             self._node(node),
             [self._way(way) for way in ways],
@@ -214,6 +219,18 @@ class Journal:
 
     def close(self) -> None:
         self._file.close()
+
+
+def _is_cut_short(line: bytes) -> bool:
+    """Whether `line` is the beginning of an answer, and not some other damage."""
+    try:
+        msgspec.json.decode(line, type=_Line)
+    except msgspec.DecodeError as error:
+        # It takes a number or a word that stops short for a malformed one.
+        place = re.search(r"\(byte (\d+)\)", str(error))
+        is_at_end = "truncated" in str(error) or bool(place and int(place[1]) >= len(line) - 1)
+        return is_at_end and _LINE_START.startswith(line[: len(_LINE_START)])
+    return True
 
 
 def _written(value: Any, role: str, remedy: str) -> Any:

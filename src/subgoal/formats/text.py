@@ -11,9 +11,14 @@ _ENCODINGS = """
 """.split()  # noqa: SIM905
 
 
-def decode(data: bytes, source: str) -> str:
-    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+def decode(data: bytes, source: str, encoding: str | None) -> str:
+    guess = (
+        encoding
+        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    )
     try:
-        return data.decode(guess["encoding"] or "")
+        return data.decode(guess or "")
     except (LookupError, UnicodeError):
-        raise FormatError(source, None, "this is not a text file in any usual encoding") from None
+        raise FormatError(
+            source, None, f"this is not a text file in {encoding or 'any usual encoding'}"
+        ) from None

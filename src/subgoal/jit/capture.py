@@ -38,6 +38,13 @@ def _names_in(code: CodeType) -> Iterator[str]:
             yield from _names_in(constant)
 
 
+def unwrapped(function: Any) -> Any:
+    """Without numba's decorator or a cache, neither of which changes what a function gives."""
+    if is_jitted(function):
+        return function.py_func
+    return function.__wrapped__ if hasattr(function, "cache_info") else function
+
+
 class Capture:
     """numba freezes what a function refers to. `fingerprint` changes whenever any of that does."""
 
@@ -55,6 +62,9 @@ class Capture:
             cells = tuple(CellType() for _ in function.__closure__ or ())
             defaults = tuple(map(self._value, function.__defaults__ or ()))
             twin = FunctionType(function.__code__, names, function.__name__, defaults, cells)
+            twin.__kwdefaults__ = {
+                k: self._value(v) for k, v in (function.__kwdefaults__ or {}).items()
+            }
             twin.__qualname__ = function.__qualname__
             self._compiled[function] = jitted(twin)  # before its globals, which may lead back to it
             known = _BUILTINS | function.__globals__
@@ -67,14 +77,17 @@ class Capture:
         return self._compiled[function]
 
     def _value(self, value: Any, user: CodeType | None = None) -> Any:
-        plain = value.py_func if is_jitted(value) else getattr(value, "__wrapped__", value)
+        plain = unwrapped(value)
         if isinstance(plain, FunctionType) and not _is_library(plain.__module__):
             return self.function(plain)
         if isinstance(value, ModuleType) and user is not None and not _is_library(value.__name__):
             return self._module(value, user)
         if isinstance(value, (bytes, bytearray)):
             value = numpy.frombuffer(value, dtype="uint8")
-        elif isinstance(value, (list, tuple, range)) and not hasattr(value, "_fields"):
+        elif isinstance(value, tuple) and hasattr(value, "_make"):
+            self.fingerprint.append(type(value))
+            return value._make(map(self._value, value))
+        elif isinstance(value, (list, tuple, range)):
             return self._sequence(value)
         if isinstance(value, numpy.ndarray) and (
             value.nbytes <= _LARGEST_COPIED or not value.flags.forc
@@ -99,14 +112,8 @@ class Capture:
                 return self._value(numpy.array(items, dtype="uint64" if is_unsigned else "int64"))
         elif all(type(item) in (int, float) for item in items) and len(items) > 0:
             return self._value(numpy.array(items, dtype="float64"))
-        # Rows of different lengths have one type only as arrays.
-        is_ragged = (
-            all(isinstance(row, (list, tuple)) for row in items) and len({*map(len, items)}) > 1
-        )
         self.fingerprint.append(len(items))
-        if is_ragged and all(type(item) is int for row in items for item in row):
-            return tuple(self._value(numpy.array(row, dtype="int64")) for row in items)
-        return tuple(map(self._value, items))
+        return tuple(map(self._value, _as_arrays(items) or items))
 
     def _module(self, module: ModuleType, user: CodeType) -> ModuleType:
         twin = ModuleType(module.__name__)
@@ -114,6 +121,21 @@ class Capture:
             if name in vars(module) and not isinstance(vars(module)[name], ModuleType):
                 setattr(twin, name, self._value(vars(module)[name]))
         return twin
+
+
+def _as_arrays(rows: Any) -> list[Any] | None:
+    """Rows that differ in length, or in having floats, have one type only as arrays."""
+    if not all(isinstance(row, (list, tuple)) for row in rows):
+        return None
+    cells = [cell for row in rows for cell in row]
+    is_ragged = len({*map(len, rows)}) > 1
+    if all(type(cell) in (int, float) for cell in cells):
+        has_floats = float in map(type, cells)
+        if all(isinstance(row, list) for row in rows) if has_floats else is_ragged:
+            return [numpy.array(row, dtype="float64" if has_floats else "int64") for row in rows]
+    elif is_ragged and all(type(cell) is tuple and {*map(type, cell)} == {int} for cell in cells):
+        return [numpy.array(row, dtype="int64").reshape(-1, len(cells[0])) for row in rows]
+    return None
 
 
 def _is_library(module: str | None) -> bool:

@@ -14,9 +14,9 @@ from numba import types
 from numba.extending import intrinsic
 
 from subgoal.core.ids import PackedIdTable
-from subgoal.jit.capture import Capture
+from subgoal.jit.capture import Capture, unwrapped
 from subgoal.jit.rewrite import jitted
-from subgoal.jit.wide import from_halves, wide
+from subgoal.jit.wide import from_halves, low_half, wide
 from subgoal.model.errors import SubgoalError, quote
 from subgoal.paths import packed_space as layout
 from subgoal.paths.function_space import Function, FunctionSpace
@@ -55,7 +55,7 @@ def _address_of(column: Any) -> int:
 
 def _kernel_for(*functions: Any) -> Callable[[float], None]:
     capture = Capture()
-    functions = tuple(getattr(function, "py_func", function) for function in functions)
+    functions = tuple(map(unwrapped, functions))
     for function in functions:
         if not isinstance(function, FunctionType):
             raise SubgoalError(f"jit=True compiles plain functions, and {quote(function)} is none")
@@ -138,15 +138,15 @@ def _expansion(moves: Any, heuristic: Any, is_goal: Any) -> Callable[[float], No
             if not (cost >= 0.0 and _is_state(state)):
                 fields[layout.END] = layout.REFUSED
                 return
-            if cost == inf or numba.int64(state) == fields[layout.SKIPPED]:
+            if cost == inf or low_half(state) == fields[layout.SKIPPED]:
                 continue
             if arc < fields[layout.CAPACITY]:
-                state = from_halves(0, numba.int64(state))  # now LLVM knows that it is short
+                state = from_halves(0, low_half(state))  # now LLVM knows that it is short
                 estimate = numba.float64(heuristic(state))
                 if estimate != estimate:
                     fields[layout.END] = layout.REFUSED
                     return
-                _ints(fields[layout.TARGETS])[arc] = state
+                _ints(fields[layout.TARGETS])[arc] = low_half(state)
                 _floats(fields[layout.COSTS])[arc] = cost
                 _floats(fields[layout.ESTIMATES])[arc] = max(estimate, 0.0)
                 _bytes(fields[layout.GOAL_FLAGS])[arc] = 1 if is_goal(state) else 0

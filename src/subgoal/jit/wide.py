@@ -9,12 +9,13 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.datamodel import models, register_default
 from numba.core.typeconv import Conversion
-from numba.extending import intrinsic, lower_builtin, lower_cast
+from numba.extending import intrinsic, lower_builtin, lower_cast, overload, overload_method
 
 _BITS = 128
 _I128, _I64 = ir.IntType(_BITS), ir.IntType(64)
@@ -28,6 +29,7 @@ COMPARISONS = {
     operator.ne: "!=",
 }
 _BITWISE = {operator.and_: "and_", operator.or_: "or_", operator.xor: "xor"}
+_TOO_WIDE = "with jit=True, range() and arrays take only numbers below 2**63"
 _TOO_LARGE = "with jit=True, a number in a computation must fit in 127 bits"
 
 
@@ -36,7 +38,9 @@ class _Wide(types.Integer):  # type: ignore[misc]
         super().__init__("int128", bitwidth=_BITS, signed=True)
 
     def can_convert_to(self, context: Any, other: Any) -> Any:
-        return Conversion.unsafe if other in (types.int64, types.float64, types.boolean) else None
+        if other == types.float64:  # so that sqrt and the like take that, and not 64 of the bits
+            return Conversion.safe
+        return Conversion.unsafe if other in (types.int64, types.boolean) else None
 
     def can_convert_from(self, context: Any, other: Any) -> Any:
         return Conversion.promote if _is_whole(other) else None
@@ -58,7 +62,7 @@ types.Number.unify = lambda self, context, other: (
 
 
 def _is_whole(kind: Any) -> bool:
-    return isinstance(kind, (types.Integer, types.Boolean))
+    return isinstance(kind, (types.Integer, types.Boolean, types.IntEnumMember))
 
 
 def _comparison(sign: str) -> Callable[..., Any]:
@@ -94,6 +98,36 @@ def _to_float(builder: Any, value: Any) -> Any:
 lower_cast(wide, types.float64)(
     lambda context, builder, source, target, value: _to_float(builder, value)
 )
+
+
+@lower_cast(wide, types.int64)  # type: ignore[untyped-decorator]
+def _to_int64(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+    _fail_if(context, builder, builder.not_(_fits_64(builder, value)), OverflowError, _TOO_WIDE)
+    return builder.trunc(value, _I64)
+
+
+@overload(float)  # type: ignore[untyped-decorator]
+def _float(value: Any) -> Any:
+    return (lambda value: numpy.float64(value)) if value is wide else None
+
+
+@overload_method(_Wide, "bit_count")  # type: ignore[untyped-decorator]
+def _bit_count(value: Any) -> Any:
+    return lambda value: _ones(value)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _ones(typing_context: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        is_negative = builder.icmp_signed("<", values[0], _I128(0))
+        return builder.ctpop(builder.select(is_negative, builder.neg(values[0]), values[0]))
+
+    return wide(wide), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def low_half(typing_context: Any, value: Any) -> Any:
+    return types.int64(wide), lambda context, builder, _, values: builder.trunc(values[0], _I64)
 
 
 def _long_division(builder: Any, top: Any, bottom: Any) -> Any:
@@ -231,10 +265,15 @@ def binary(operation: Any, written: Any) -> Any:
         are_flags = isinstance(left, types.Boolean) and isinstance(right, types.Boolean)
         is_ours = operation in WHOLE_OPERATORS and not (are_flags and operation in _BITWISE)
         if is_ours and _is_whole(left) and _is_whole(right):
-            result = types.boolean if operation in COMPARISONS else wide
-            return result(wide, wide), lambda context, builder, _, values: _emit(
-                context, builder, operation, *values
-            )
+            # NumPy's own uint64 wraps, in Python as it does here.
+            whole = types.uint64 if types.uint64 in (left, right) else wide
+            result = types.boolean if operation in COMPARISONS else whole
+
+            def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+                value = _emit(context, builder, operation, *values)
+                return builder.trunc(value, _I64) if result == types.uint64 else value
+
+            return result(wide, wide), emit
         is_real = operation is operator.truediv or types.Float in (type(left), type(right))
         narrow = types.float64 if is_real else types.int64
         operands = [narrow if kind == wide else kind for kind in (left, right)]

@@ -1,5 +1,6 @@
 """The errors that bad input raises."""
 
+from os import PathLike, fspath
 from typing import Any
 
 _LONGEST_QUOTE = 80
@@ -35,6 +36,12 @@ def quote(value: object) -> str:
     """A user's value as a message shows it: its repr, cut to fit a line."""
     text = repr(value)
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+
+
+def path_text(path: object) -> str:
+    if not isinstance(path, (str, PathLike)):
+        raise SubgoalError(f"a file is given by its path, not by {quote(path)}")
+    return str(fspath(path))
 
 
 def overflow_error() -> SubgoalError:

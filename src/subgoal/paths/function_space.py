@@ -99,7 +99,7 @@ class FunctionSpace(Space):
         self.size = 0 if ids is None else ids.size
 
     def restarted_at(self, start: object) -> "FunctionSpace":
-        return FunctionSpace(self._moves, start, None, self._heuristic, self._key, None)
+        return FunctionSpace(self._moves, start, self._test, self._heuristic, self._key, None)
 
     def _key_of(self, state: object) -> Any:
         return state if self._key is None else self._key(state)

@@ -44,6 +44,7 @@ class GraphSearch(PathSearch):
         self._spent = vec[float]()
         # A dear first arrival must not hide one that fits under max_cost.
         self._reopens = reopens or max_cost < inf
+        self.keeps_cheapest = self._reopens
         self._counts_depth = max_depth < inf
         self._depth = vec[i32]()
         self._visits_of: dict[int, list[int]] = {}

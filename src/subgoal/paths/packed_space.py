@@ -1,6 +1,7 @@
 """A state space over 64-bit states, whose functions numba has compiled into one kernel."""
 
 from collections.abc import Callable
+from math import isclose
 from typing import Any, Final, final
 
 from librt.vecs import append, extend, vec
@@ -27,6 +28,8 @@ SKIPPED: Final = 8  # a state to leave out
 FIELD_COUNT: Final = 9
 REFUSED: Final = -1
 
+_ALWAYS_CHECKED: Final = 32  # expansions; after those, one at each doubling
+
 
 def packed(state: Any) -> i64:
     """The bits of a state, read as a signed number."""
@@ -40,6 +43,13 @@ def packed(state: Any) -> i64:
 
 def _unpacked(bits: int) -> int:
     return bits + (1 << 64) if bits < 0 else bits
+
+
+def _mismatch_error(name: int) -> SubgoalError:
+    return SubgoalError(
+        f"compiled, the functions give other answers for the state {name} than they do in Python; "
+        "do they count on ints that wrap at 64 bits, or go past 127?"
+    )
 
 
 @final
@@ -69,6 +79,7 @@ class PackedSpace(Space):
         self._fields = ints(FIELD_COUNT, 0)
         # Made once. It is a float, which holds any address exactly, as numba unpacks that fastest.
         self._arguments: Any = (float(address_of(self._fields)),)
+        self._expansions: i64 = 0
         self._path = vec[i64]()
         self._estimates = vec[float]()
         self._goal_flags = vec[bool]()
@@ -117,7 +128,8 @@ class PackedSpace(Space):
             raise
         end = self._fields[END]
         if end == REFUSED:
-            raise self._refusal(self.name(state, visit))
+            self._uncompiled(self.name(state, visit))
+            raise _mismatch_error(self.name(state, visit))
         if end > len(self.targets):
             if end - free > MOST_BRANCHES:
                 raise too_many_error("moves", self.name(state, visit))
@@ -125,6 +137,9 @@ class PackedSpace(Space):
             self.expand(state, visit, free)
             return
         self.end = end
+        self._expansions += 1
+        if self._expansions <= _ALWAYS_CHECKED or self._expansions & (self._expansions - 1) == 0:
+            self._check(self.name(state, visit), free)
         for arc in range(free, end):
             if not self.least_cost <= self.costs[arc] <= self.greatest_cost:
                 self.least_cost = min(self.least_cost, self.costs[arc])
@@ -133,15 +148,29 @@ class PackedSpace(Space):
             self._ids.intern_all(self.targets, free, end)
             self.size = self._ids.size
 
-    def _refusal(self, name: int) -> SubgoalError:
-        """Go over the state again uncompiled, where a bad move or estimate names itself."""
+    def _uncompiled(self, name: int) -> list[tuple[int, float, float, bool]]:
+        """What the kernel should write for a state. A bad move or estimate names itself here."""
         again = self._plain.restarted_at(name)
         again.expand(again.start, 0, 0)
+        moves: list[tuple[int, float, float, bool]] = []
         for arc in range(again.end):
             again.keep(arc, 1)
-            packed(again.name(NO_STATE, 1))
-            again.estimate(arc)
-        return SubgoalError(f"compiled, the moves from {name} differ from the uncompiled ones")
+            bits = packed(again.name(NO_STATE, 1))
+            if bits != self._fields[SKIPPED]:
+                is_goal = self.keeps_visits and again.is_goal(NO_STATE, 1)
+                moves.append((bits, again.costs[arc], again.estimate(arc), is_goal))
+        return moves
+
+    def _check(self, name: int, first: i64) -> None:
+        """A spot check that compiled code means what the user wrote."""
+        moves = self._uncompiled(name)
+        is_same = len(moves) == self.end - first
+        for arc in range(first, self.end if is_same else first):
+            bits, cost, estimate, is_goal = moves[arc - first]
+            is_same &= bits == self.targets[arc] and is_goal == self._goal_flags[arc]
+            is_same &= isclose(cost, self.costs[arc]) and isclose(estimate, self._estimates[arc])
+        if not is_same:
+            raise _mismatch_error(name)
 
     def identify(self, arc: i64) -> i64:
         return self.targets[arc]

@@ -27,6 +27,7 @@ class PathSearch:
         # The least that a path could cost among those that a limit cut off.
         self.cost_cut = inf
         self.depth_cut = inf
+        self.keeps_cheapest = True  # else a cheaper path may have been dropped for its depth
         # Told of each visit that is taken up, and whether it is about to be expanded.
         self.watcher: Callable[[int, bool], None] | None = None
 
@@ -64,4 +65,5 @@ class PathSearch:
 
     def lower_bound(self) -> float:
         ahead = inf if self.is_exhausted else self.frontier_bound()
-        return min(ahead, min(self.cost_cut, self.depth_cut))
+        is_true = self.keeps_cheapest or self.space.has_equal_costs() or self.depth_cut == inf
+        return min(ahead, min(self.cost_cut, self.depth_cut if is_true else 0.0))

@@ -46,6 +46,7 @@ class TreeSearch(PathSearch):
         self._earlier_depth = vec[i64]()
         # Under a limit on the other measure, the first arrival does not dominate later ones.
         self._remembers = remembers and (max_cost if measure == BY_DEPTH else max_depth) == inf
+        self.keeps_cheapest = not (self._remembers and measure == BY_DEPTH)
         self._reached_at: dict[int, float] = {}
         self._start_estimate = space.estimate_at(space.start, 0)
         self._is_confirming = False

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, Protocol
@@ -120,7 +121,13 @@ class Calls:
             )
             if not nodes:
                 return
-            pending = self._submit(nodes)
+            try:
+                pending = self._submit(nodes)
+            except (
+                BrokenExecutor
+            ) as error:  # a worker has died, which fails the call like any error
+                pending = failed = Future[Any]()
+                failed.set_exception(error)
             self.in_flight[pending] = nodes
             pending.add_done_callback(self._done.put)
 

@@ -54,17 +54,20 @@ def _chosen_tree(
     """The tree that the choices make, with a shared node opened once; and the ways in it."""
     entries: list[Entry] = []
     ways: dict[int, int] = {}
-    waiting = [(root, 0)]
+    waiting = [(root, 0, 0.0)]
     while waiting and len(entries) < _MOST_ENTRIES:
-        node, depth = waiting.pop()
+        node, depth, arc = waiting.pop()
         needs = []
         if node not in ways and (way := way_of(node)) != NO_WAY:
             ways[node] = way
             needs = _needs(graph, way)
         f, is_solved = describe(node)
         kind = None if not needs else "and" if len(needs) > 1 else "or"
-        entries.append(_entry(depth, graph.name(node), f, kind, is_solved))
-        waiting += [(needed, depth + 1) for needed in reversed(needs)]
+        entries.append(_entry(depth, graph.name(node), f, kind, is_solved) | {"arc": tidy(arc)})
+        first = graph.first_need[way] if needs else 0
+        waiting += [
+            (needed, depth + 1, graph.arc_cost(need)) for need, needed in enumerate(needs, first)
+        ][::-1]
     return entries, [_way_key(graph, way) for way in ways.values()]
 
 

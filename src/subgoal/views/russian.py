@@ -69,6 +69,8 @@ RUSSIAN = {
     "The graph is too large to read, so this is the plan alone.": "Граф слишком велик, поэтому показано только решающее дерево.",
     # Notes on searches
     "{typed} has no way; did you mean {meant}?": "Для {typed} нет ни одного способа; может быть, имелось в виду {meant}?",
+    "Forbidden: {nodes}.": "Запрещено: {nodes}.",
+    "Every state within reach that has a finite estimate was tried.": "Исследованы все достижимые состояния с конечной оценкой.",
     "Did you mean {meant}?": "Может быть, имелось в виду {meant}?",
     "Dead ends, with no way to get them: {nodes}.": "Тупики, которые нельзя получить: {nodes}.",
     "A closed loop, with no way out: {loop}.": "Петля без выхода: {loop}.",

@@ -19,6 +19,7 @@ _SCORES = ("g", "h", "f")
 _WIDEST_COLUMN = 100
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_|~$\[\]]")
+_NO_GLYPH = re.compile("[^ -\u017f\u0400-\u045f‘’“”–—№€]")
 _LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_{}"}
     | {
@@ -102,7 +103,8 @@ def _word(word: str | None, say: Words) -> str:
 
 def _scored(entry: dict[str, Any]) -> str:
     node = "•" if entry["node"] is None else name(entry["node"])
-    return node if entry["F"] is None else f"{node}={number(entry['F'])}"
+    arc = f"(+{number(entry['arc'])})" if entry.get("arc") else ""
+    return node if entry["F"] is None else f"{node}={number(entry['F'])}{arc}"
 
 
 def _tree(entries: list[dict[str, Any]], say: Words) -> str:
@@ -171,6 +173,9 @@ def latex_lines(trace: Trace, say: Words) -> Iterator[str]:
     yield rf"\usepackage[{'T2A' if has_cyrillic else 'T1'}]{{fontenc}}"
     yield r"\usepackage[landscape,margin=15mm]{geometry}"
     yield r"\usepackage{array,longtable}"
+    # pdflatex stops at a character that it has no glyph for, so such a one is given by its number.
+    for sign in sorted(set(_NO_GLYPH.findall("".join(body + ending)))):
+        yield rf"\DeclareUnicodeCharacter{{{ord(sign):04X}}}{{U+{ord(sign):04X}}}"
     yield r"\begin{document}"
     yield rf"\begin{{longtable}}{{{columns}}}"
     yield body[0] + r" \hline \endhead"

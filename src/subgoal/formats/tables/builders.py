@@ -15,6 +15,11 @@ from subgoal.model.errors import SubgoalError, quote
 from subgoal.model.notes import Note, listing
 from subgoal.model.ways import tidy
 
+LINE_TOTALS: Final = (
+    "the cost column holds amount times price, which would be paid twice: leave it out with "
+    "--column cost= , or keep it with --column cost=HEADER"
+)
+
 _NONE: Final = -1
 _MOST_SCANNED: Final = 8  # ways of an item that are looked through before a dict takes over
 
@@ -34,6 +39,10 @@ class Builder:
 
     def graph(self) -> Graph[Any]:
         raise NotImplementedError
+
+    def has_line_totals(self) -> bool:
+        """Whether the cost column seems to hold each row's amount times its price."""
+        return False
 
     def _column(self, role: str) -> i64:
         return self._column_of.get(role, _NONE)
@@ -114,12 +123,20 @@ class PartsBuilder(Builder):
         self._labels: dict[str, str] = {}  # so that equal labels are one object
         self._crowded: dict[tuple[int, str], int] = {}
         self._wayless_rows: list[object] = []
+        self._line_totals: i64 = 0
+        self._has_other_costs = False
+
+    def has_line_totals(self) -> bool:
+        return self._line_totals > 1 and not self._has_other_costs
 
     def add(self, row: list[Any], number: i64) -> None:
         item_name = self._text(row, self._item)
         component_name = self._text(row, self._component)
         label = self._text(row, self._way)
-        if not component_name and not label and is_total(item_name):
+        is_about_total = is_total(component_name or item_name) and not self._text(
+            row, self._amount if component_name else self._way
+        )
+        if is_about_total:
             self.notes.append(Note("Row {row} is taken as a total, and left out.", row=number))
             return
         amount = self._positive(row, self._amount, "amount")
@@ -138,9 +155,18 @@ class PartsBuilder(Builder):
             if not label or isnan(makes):
                 return
         if component == NO_NAME and not isnan(amount) and amount != 1.0:
+            if self._component == _NONE:
+                raise SubgoalError(
+                    "there are amounts, but no component column: name it with "
+                    "--column component=HEADER, or drop the amounts with --column amount="
+                )
             raise SubgoalError(
                 "the row has an amount but no component; a pack's size goes in makes"
             )
+        if component != NO_NAME:
+            is_line_total = abs(price * (1.0 if isnan(amount) else amount) - cost) < 0.005 < cost
+            self._line_totals += i64(is_line_total)
+            self._has_other_costs |= not is_line_total and not isnan(price)
         way = self._draft(item, label) if label or component != NO_NAME else self._new_way(item, "")
         self._way_cost[way] = self._agreed(self._way_cost[way], cost, "costs", way)
         self._way_makes[way] = self._agreed(self._way_makes[way], makes, "values of makes", way)
@@ -196,7 +222,10 @@ class PartsBuilder(Builder):
             return known
         name = f"the way {quote(self._label[way])}" if self._label[way] else "the way"
         item = quote(self.flat.name(self._owner[way]))
-        raise SubgoalError(f"{name} of {item} has two {what}: {tidy(known)} and {tidy(given)}")
+        hint = f"; {LINE_TOTALS}" if self.has_line_totals() else ""
+        raise SubgoalError(
+            f"{name} of {item} has two {what}: {tidy(known)} and {tidy(given)}{hint}"
+        )
 
     def _add_need(self, way: i64, component: i64, amount: float, price: float) -> None:
         self._way_of_need = append(self._way_of_need, way)

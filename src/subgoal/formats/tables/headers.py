@@ -24,6 +24,7 @@ _PARTS = {
     """,
     "amount": """
         amount, quantity, qty, количество, кол-во;
+        qty required, required qty, qty needed, quantity required, quantity needed,
         qty per, quantity per, qty per assembly, per assembly qty, count, units, pcs, input qty,
         input quantity, кол, расход, норма, норма расхода
     """,
@@ -34,6 +35,7 @@ _PARTS = {
     """,
     "price": """
         price, unit price, цена, цена за единицу;
+        price/unit, cost/unit,
         unit cost, price each, cost each, price per unit, cost per unit, purchase price,
         buy price, цена за шт, цена за штуку, цена за ед
     """,
@@ -69,6 +71,7 @@ class Layout(NamedTuple):
     is_edge_list: bool
     column_of: dict[str, int]
     headers: list[str]
+    doubt: str | None
 
 
 def _key(header: str) -> str:
@@ -91,7 +94,7 @@ _EDGE_RANKS = _ranks(_EDGES)
 
 
 def checked_columns(columns: Mapping[str, str]) -> dict[str, str]:
-    """Role to header. It may be given the other way round, as long as that is plain."""
+    """Role to header, or to "" for none. It may be given the other way round."""
     checked = {}
     for left, right in columns.items():
         role, header = (left, right) if left.lower() in ROLES else (right, left)
@@ -105,7 +108,7 @@ def layout_of(row: Sequence[object], given: dict[str, str]) -> Layout | None:
     """The layout that `row` gives as a header, or None if it is no header."""
     headers = ["" if cell is None else " ".join(str(cell).split()) for cell in row]
     keys = [_key(header) or header for header in headers]
-    wanted = {role: _key(header) or header for role, header in given.items()}
+    wanted = {role: _key(header) or header for role, header in given.items() if header}
     if not all(key in keys for key in wanted.values()):
         return None
     chosen = {role: keys.index(key) for role, key in wanted.items()}
@@ -118,13 +121,14 @@ def layout_of(row: Sequence[object], given: dict[str, str]) -> Layout | None:
     found = edges if is_edge_list or "from" in chosen else parts
     if not is_edge_list and "item" not in found:
         return None
-    for role, columns in found.items():
-        if len(columns) > 1:
-            both = " and ".join(quote(headers[column]) for column in columns[:2])
-            raise SubgoalError(
-                f"{both} could each be the {role} column: say which, with --column {role}=HEADER"
-            )
-    return Layout(is_edge_list, {role: columns[0] for role, columns in found.items()}, headers)
+    doubts = [
+        f"{quote(headers[columns[0]])} and {quote(headers[columns[1]])} could each be the {role} "
+        f"column: say which, with --column {role}=HEADER"
+        for role, columns in found.items()
+        if len(columns) > 1 and role not in given
+    ]
+    column_of = {role: columns[0] for role, columns in found.items() if given.get(role) != ""}
+    return Layout(is_edge_list, column_of, headers, doubts[0] if doubts else None)
 
 
 def _candidates(

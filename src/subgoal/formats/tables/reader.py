@@ -3,11 +3,12 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from subgoal.core.graph import Graph
-from subgoal.formats.tables.builders import Builder, EdgeBuilder, PartsBuilder
+from subgoal.formats.tables.builders import LINE_TOTALS, Builder, EdgeBuilder, PartsBuilder
 from subgoal.formats.tables.headers import Layout, checked_columns, layout_of
 from subgoal.formats.tables.numbers import Numbers
 from subgoal.formats.tables.rows import feed
@@ -50,9 +51,7 @@ def read_delimited(text: str, source: str, options: TableOptions) -> Graph[Any]:
         headers,
         key=lambda one: (len(headers[one].layout.column_of), len(headers[one].layout.headers)),
     )
-    # Where commas part the cells, or tabs do, a point is the decimal mark unless shown otherwise.
-    usual_mark = None if separator == ";" else "."
-    return _build(lambda: _split(text, separator), headers[separator], source, options, usual_mark)
+    return _build(lambda: _split(text, separator), headers[separator], source, options, separator)
 
 
 def _split(text: str, separator: str, *, strict: bool = True) -> Iterator[list[Any]]:
@@ -89,13 +88,13 @@ def read_workbook(data: bytes, source: str, options: TableOptions) -> Graph[Any]
             source, None, f"the sheets {listing(tables)} each hold a table: pick one with --sheet"
         )
     rows = workbook.rows(tables[0])
-    return _build(lambda: iter(rows), headers[tables[0]], source, options, ".")
+    return _build(lambda: iter(rows), headers[tables[0]], source, options, ",")
 
 
 def read_rows(given: Any, options: TableOptions) -> Graph[Any]:
     source = "the table"
     if hasattr(given, "itertuples"):
-        frame = given.reset_index() if any(given.index.names) else given
+        frame = given.reset_index() if set(given.index.names) - {None, *given.columns} else given
         rows = [
             list(frame.columns),
             *frame.astype(object).where(frame.notna(), None).to_numpy().tolist(),
@@ -110,7 +109,7 @@ def read_rows(given: Any, options: TableOptions) -> Graph[Any]:
     header = _find_header(iter(rows), source, options)
     if header is None:
         raise _no_header_error(source, options)
-    return _build(lambda: iter(rows), header, source, options, ".")
+    return _build(lambda: iter(rows), header, source, options, ",")
 
 
 def _as_lists(rows: list[Any]) -> list[list[Any]]:
@@ -125,21 +124,25 @@ def _as_lists(rows: list[Any]) -> list[list[Any]]:
 
 
 def _find_header(rows: Iterator[list[Any]], source: str, options: TableOptions) -> _Header | None:
-    """The first of the top rows with the most known columns: a title may be a column's name too."""
+    """The first of the top rows with the most known columns: a title may have such words too."""
     columns = checked_columns(options.columns)
-    best = None
-    try:
+    headers = []
+    with suppress(csv.Error):  # the full read will name the row
         for number, row in enumerate(islice(rows, _MOST_TITLE_ROWS), 1):
-            try:
-                layout = layout_of(row, columns)
-            except SubgoalError as error:
-                raise FormatError(source, f"row {number}", str(error)) from None
-            if layout and len(layout.column_of) > 1:
-                return _Header(layout, number)
-            best = best or (layout and _Header(layout, number))
-    except csv.Error:
-        pass  # the full read will name the row
-    return best
+            if layout := layout_of(row, columns):
+                headers.append(_Header(layout, number))
+    return max(headers, key=_fit, default=None)
+
+
+def _fit(header: _Header) -> tuple[int, int]:
+    known = len(header.layout.column_of)
+    return known, known - sum(map(bool, header.layout.headers))
+
+
+def _usual_marks(numbers: Numbers, separator: str) -> set[str]:
+    """Between commas the decimal mark is a point. Tabs say less, and semicolons nothing."""
+    is_point = separator == "," or (separator != ";" and not numbers.has_round_thousands)
+    return {"."} if is_point and not numbers.has_undecided_comma else set()
 
 
 def _no_header_error(source: str, options: TableOptions) -> FormatError:
@@ -156,10 +159,12 @@ def _no_header_error(source: str, options: TableOptions) -> FormatError:
 
 
 def _build(
-    rows: Rows, header: _Header, source: str, options: TableOptions, usual_mark: str | None
+    rows: Rows, header: _Header, source: str, options: TableOptions, separator: str
 ) -> Graph[Any]:
     if options.decimal not in (None, ".", ","):
         raise SubgoalError(f"the decimal mark is . or , and not {quote(options.decimal)}")
+    if header.layout.doubt:
+        raise FormatError(source, f"row {header.row}", header.layout.doubt)
     if options.undirected and not header.layout.is_edge_list:
         raise FormatError(
             source, None, "only an edge list can be undirected; this is a parts table"
@@ -168,9 +173,7 @@ def _build(
     if undecided_row:
         numbers = builder.numbers
         # The first pass read 1.500 as 1.5 and 1,500 as 1500; other numbers must bear that out.
-        marks = numbers.marks_seen or (
-            {usual_mark} if usual_mark and not numbers.has_undecided_comma else set()
-        )
+        marks = numbers.marks_seen or _usual_marks(numbers, separator)
         if len(marks) != 1:
             raise FormatError(
                 source,
@@ -182,6 +185,8 @@ def _build(
             builder, _ = _fed(rows, header, source, options, ",")
     if builder.flat.node_count() == 0:
         raise FormatError(source, None, "the table has no rows")
+    if builder.has_line_totals() and "cost" not in checked_columns(options.columns):
+        raise FormatError(source, None, LINE_TOTALS)
     try:
         graph = builder.graph()
     except SubgoalError as error:

@@ -17,6 +17,7 @@ def feed(
     number = header_row
     undecided_row: i64 = 0
     width = len(header)
+    named = max(column for column in range(width) if text_in(header[column])) + 1
     key = next(column for column in range(width) if text_in(header[column]))
     try:
         for row in rows:
@@ -26,6 +27,8 @@ def feed(
                     f"the row has {len(row)} cells, but the header has {width}; "
                     "a name or a number with the separator in it needs quotes"
                 )
+            if len(row) > named and isinstance(row[named], str) and row[named].isdigit():
+                raise SubgoalError(f"{row[named]} stands under no header; is it part of a number?")
             if len(row) > key and row[key] == header[key] and row == header:
                 continue  # the header again, at the top of a page or of a pasted block
             builder.add(row, number)
