@@ -21,8 +21,9 @@ GROUPS = {
         shared/landmarks shared/moves shared/simplify bills/ledger bills/lines bills/search
     """,
     "formats": """
-        formats/declarations formats/egraph formats/ways formats/ways_tokens
+        formats/declarations formats/egraph formats/prolog formats/ways*
         formats/tables/builders formats/tables/names formats/tables/numbers formats/tables/rows
+        formats/tables/writer views/plan_tree
     """,
 }
 

@@ -1,6 +1,7 @@
 """The tree objective: explicit graphs, functions, and sheer size."""
 
 import json
+from functools import partial
 
 import handwritten
 import problems
@@ -14,6 +15,7 @@ from harness import (
     process_megabytes,
     race,
     seconds,
+    timed,
     versus,
 )
 
@@ -99,6 +101,33 @@ def bench_size(options):
     path = problems.written(options.scratch / "large.ways", problems.random_rules(1_000_000, 2, 5))
     size = process_megabytes(f"from subgoal import *; assert solve(load({str(path)!r}))")
     yield Row("10M needs, loaded and solved: peak memory", f"{size:.0f} MB")
+
+
+def bench_tenfold(options):
+    for name, rules in (("a chain", problems.chain_rules), ("random loops", problems.random_rules)):
+        paths = [
+            problems.written(options.scratch / f"{size}.ways", rules(size))
+            for size in (10**5, 10**6)
+        ]
+        graphs = [load(path) for path in paths]
+        for work, run in (
+            ("solving", solve),
+            ("loading and solving", lambda path: solve(load(path))),
+        ):
+            inputs = graphs if run is solve else paths
+            (small, _), (large, _) = race(*(partial(run, given) for given in inputs), repeats=2)
+            yield Row(
+                f"{name} of 100,000 nodes, {work}",
+                seconds(small),
+                "ten times the size",
+                seconds(large),
+                large / small,
+            )
+    chain = problems.written(options.scratch / "chain.ways", problems.chain_rules(10**6))
+    yield Row(
+        "the command, printing a chain 1,000,000 deep",
+        seconds(timed(lambda: command("-m", "subgoal", "solve", chain))[0]),
+    )
 
 
 def bench_start_up(options):

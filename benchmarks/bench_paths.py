@@ -224,7 +224,7 @@ def bench_grids(options):
         matrix = grid_matrix(path)
         graph = Graph(matrix)
         queries = list(scenarios(path))
-        sample = [query[:2] for query in queries[:: len(queries) // 30]]
+        sample = [query[:2] for query in queries[:: len(queries) // 20]]
         cells = matrix.tocoo()
         peer = rustworkx.PyDiGraph()
         peer.add_nodes_from(range(matrix.shape[0]))

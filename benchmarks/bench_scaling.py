@@ -21,7 +21,7 @@ from subgoal import (
     trace,
 )
 
-SIZE = 50_000
+SIZE = 20_000
 
 
 def _egraph(count):

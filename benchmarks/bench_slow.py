@@ -19,7 +19,7 @@ def bench_workers(options):
         time.sleep(0.02)
         return list(tree(node))
 
-    serial_time, serial = timed(lambda: solve(ways, top, batch=None, retries=0))
+    serial_time, serial = timed(lambda: solve(ways, top))
     with ThreadPoolExecutor(32) as pool:
         taken, result = timed(lambda: solve(ways, top, executor=pool))
     assert result.cost == serial.cost

@@ -27,7 +27,7 @@ def bench_bratko(options):
         raise Skipped("it needs --prolog, and swipl")
     facts = problems.written(options.scratch / "tree.pl", _facts(16))
     graph = load(facts)
-    ((ours, result),) = race(lambda: solve(graph, method="bratko"))
+    ((ours, result),) = race(lambda: solve(graph, method="bratko"), repeats=5)
     # Only the search is timed, on both sides.
     query = (
         "statistics(cputime, A), и_или(1, T), statistics(cputime, B), arg(2, T, F), "

@@ -99,7 +99,7 @@ def test_code_as_people_write_it():
     def stirred(state):
         return numpy.uint64(state) * numpy.uint64(0x9E3779B97F4A7C15) >> numpy.uint64(61)
 
-    def moves(state, *, step=1):
+    def moves(state, step=1):
         yield state + Turn.LEFT, float(state & 3) + doubled(state) + mixed[state & 1][1]
         yield state + step * 2, float(stirred(state)) + state.bit_count() + math.log2(state + 1)
         yield (

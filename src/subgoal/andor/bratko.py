@@ -25,6 +25,8 @@ YES: Final = 1  # solved
 NO: Final = 2  # not within its bound
 NEVER: Final = 3
 
+_SAFE_CHAIN: Final = 500  # of trees that free one another, a C call for each
+
 
 def refuse_if_unordered(has_negative_costs: bool, has_fractions: bool, method: str) -> None:
     if has_negative_costs or has_fractions:
@@ -54,12 +56,14 @@ class Bratko:
         self._bounds = vec[float]([max_cost])
         self._is_ancestor = flags(explorer.graph.node_count())
         self._hidden: i64 = explorer.graph.ids.find(REQUEST)
+        self._widest: i64 = 1
         self._children: list[Tree] = []
         self._discarded = [self.root]
         self._revised: list[tuple[Tree, int]] = []
 
     def __del__(self) -> None:
-        dismantle(self._discarded)
+        if len(self._bounds) * self._widest > _SAFE_CHAIN:
+            dismantle(self._discarded)
 
     def step(self, allowance: i64) -> bool:
         while self.outcome == GROWING:
@@ -158,6 +162,7 @@ class Bratko:
         children = self._children
         if len(children) == mark:
             return False
+        self._widest = max(self._widest, len(children) - mark)
         if len(children) - mark > 16:  # then each goes in at the front, with no search
             children[mark:] = sorted(children[mark:], key=_by_f)
         while len(children) > mark:

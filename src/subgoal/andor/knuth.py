@@ -74,6 +74,11 @@ class Knuth:
         order = self.components.order.items
         for place in range(first, end):
             self._is_open[order[place]] = True
+        if 4 * (end - first) > graph.node_count():  # then memory is best read in its own order
+            for way in range(graph.way_count()):
+                if self._is_open[graph.way_owner[way]] and self.labels.allows(way):
+                    self._offer(way, graph.first_need[way])
+            return
         for place in range(first, end):
             node = order[place]
             for way in range(graph.first_way[node], graph.end_way[node]):

@@ -1,5 +1,6 @@
 """The `subgoal` command: its subcommands, its version, and how it ends."""
 
+import gc
 import io
 import os
 import sys
@@ -50,7 +51,11 @@ def commands() -> None:
 def main(arguments: list[str] | None = None) -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(_run(sys.argv[1:] if arguments is None else arguments))
+    gc.disable()  # a large plan is millions of objects and no cycles: collecting took a third
+    try:
+        sys.exit(_run(sys.argv[1:] if arguments is None else arguments))
+    finally:
+        gc.enable()
 
 
 def _run(arguments: list[str]) -> int:

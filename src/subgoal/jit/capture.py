@@ -62,9 +62,6 @@ class Capture:
             cells = tuple(CellType() for _ in function.__closure__ or ())
             defaults = tuple(map(self._value, function.__defaults__ or ()))
             twin = FunctionType(function.__code__, names, function.__name__, defaults, cells)
-            twin.__kwdefaults__ = {
-                k: self._value(v) for k, v in (function.__kwdefaults__ or {}).items()
-            }
             twin.__qualname__ = function.__qualname__
             self._compiled[function] = jitted(twin)  # before its globals, which may lead back to it
             known = _BUILTINS | function.__globals__

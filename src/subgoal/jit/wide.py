@@ -108,12 +108,18 @@ def _to_int64(context: Any, builder: Any, source: Any, target: Any, value: Any) 
 
 @overload(float)  # type: ignore[untyped-decorator]
 def _float(value: Any) -> Any:
-    return (lambda value: numpy.float64(value)) if value is wide else None
+    def as_float(value: Any) -> Any:
+        return numpy.float64(value)
+
+    return as_float if value is wide else None
 
 
 @overload_method(_Wide, "bit_count")  # type: ignore[untyped-decorator]
 def _bit_count(value: Any) -> Any:
-    return lambda value: _ones(value)
+    def bit_count(value: Any) -> Any:
+        return _ones(value)
+
+    return bit_count
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -271,7 +277,9 @@ def binary(operation: Any, written: Any) -> Any:
 
             def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
                 value = _emit(context, builder, operation, *values)
-                return builder.trunc(value, _I64) if result == types.uint64 else value
+                return (
+                    builder.trunc(value, _I64) if signature.return_type == types.uint64 else value
+                )
 
             return result(wide, wide), emit
         is_real = operation is operator.truediv or types.Float in (type(left), type(right))

@@ -18,6 +18,7 @@ from subgoal.shared.simplify import core_of, simplified, without
 
 # Effort is counted in needs looked at; a hundred million take about a second.
 _SLICE = 200_000
+_CACHED_SIZE = 100_000
 _TYPED_WAYS = 300  # a problem this small is worth a real attempt at a proof
 
 
@@ -46,15 +47,18 @@ class SharedSearch(Slices):
         if abs(self.best.cost) == inf:
             raise overflow_error()
         self._landmarks = Landmarks(core, keeps_cuts)
-        yield from self._cut(10_000_000 + 20 * size)
+        yield from self._cut(10_000_000 + 5 * size)
         if self.is_proved():
             return
+        # Each step is slower on a graph that outgrows the processor's cache, so it gets fewer.
+        most = min(
+            40_000_000 + 3000 * size, 110_000_000 if size < _CACHED_SIZE else 50_000_000 + 20 * size
+        )
         annealer = Annealer(core, users, start)
-        yield from self._anneal(annealer, 100 * size, 100 * size)
+        yield from self._anneal(annealer, most, min(100 * size, most // 4))
         branching = Branching(core, self.lower_bound, self.best)
         is_typed = core.graph.way_count() <= _TYPED_WAYS
         yield from self._branch(branching, 40_000_000 if is_typed else 2_000_000)
-        most = min(40_000_000 + 3000 * size, 110_000_000 + 100 * size)
         yield from self._anneal(annealer, 2_000_000 + 1000 * size, most)
         while is_patient and not self.is_proved():
             yield from self._cut(self._landmarks.effort + 2_000_000)

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from subgoal.core.graph import Graph
@@ -17,19 +18,17 @@ _HEADER = ("item", "way", "component", "amount", "makes", "price", "cost")
 def delimited(rows: Iterable[Iterable[object]], separator: str = ",") -> Iterator[str]:
     """Lines that a spreadsheet opens as UTF-8, and in which text is never taken for a formula."""
     yield "\ufeff"
-    line = io.StringIO()
-    writer = csv.writer(line, delimiter=separator)
-    for row in rows:
-        writer.writerow([_cell(cell) for cell in row])
-        yield line.getvalue()
-        line.seek(0)
-        line.truncate()
+    rest = iter(rows)
+    while block := [[_cell(cell) for cell in row] for row in islice(rest, 1000)]:
+        lines = io.StringIO()
+        csv.writer(lines, delimiter=separator).writerows(block)
+        yield lines.getvalue()
 
 
 def _cell(value: object) -> object:
     if isinstance(value, float) and len(repr(value).partition(".")[2]) == 3:
         return f"{value!r}0"  # 1.125 could pass for a thousand and more
-    return guarded(value) if isinstance(value, str) else value
+    return guarded(value) if isinstance(value, str) and value else value
 
 
 class PartsWriter:
