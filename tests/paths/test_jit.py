@@ -101,7 +101,10 @@ def test_code_as_people_write_it():
 
     def moves(state, step=1):
         yield state + Turn.LEFT, float(state & 3) + doubled(state) + mixed[state & 1][1]
-        yield state + step * 2, float(stirred(state)) + state.bit_count() + math.log2(state + 1)
+        yield (
+            state + step * 2,
+            float(stirred(numpy.uint64(state))) + state.bit_count() + math.log2(state + 1),
+        )
         yield (
             int(~numpy.uint64(state) << numpy.uint64(4)) >> 1,
             tables.zeros[state & 7] + tables.one,

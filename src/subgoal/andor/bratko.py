@@ -40,7 +40,7 @@ def _by_f(tree: Tree) -> float:
 
 @final
 class Bratko:
-    """An engine. `path` leads from the root to the tree being grown; each on it has a bound."""
+    """An engine. `_path[:_depth + 1]` leads from the root to the tree being grown."""
 
     def __init__(self, explorer: Explorer, max_cost: float) -> None:
         self.explorer = explorer
@@ -49,10 +49,11 @@ class Bratko:
         self.stride: i64 = 256
         self.root = Tree(explorer.root, NO_WAY, 0.0, 1.0, explorer.estimate[explorer.root])
         self.outcome: i64 = GROWING
-        self.path = [self.root]
         # Told of each leaf visited, its bound, whether it was expanded, and what was then revised.
         self.watcher: Callable[[Tree, float, bool, list[tuple[Tree, int]]], None] | None = None
         self._graph = explorer.graph
+        self._path = [self.root]
+        self._depth: i64 = 0
         self._bounds = vec[float]([max_cost])
         self._is_ancestor = flags(explorer.graph.node_count())
         self._hidden: i64 = explorer.graph.ids.find(REQUEST)
@@ -78,7 +79,7 @@ class Bratko:
                     self.explorer.expand(node)
                     refuse_if_unordered(False, self._graph.has_fractions, "bratko")
                     is_goal = self._goal_way(node) != NO_WAY
-            bound = self._bounds[len(self.path) - 1]
+            bound = self._bounds[self._depth]
             if is_goal:
                 leaf.f = leaf.arc
             self._back_up(YES if is_goal else self._expand(leaf, node))
@@ -90,16 +91,18 @@ class Bratko:
     def _descend(self) -> Tree:
         # A tree within its bound has its first subtree within the bound that it passes down. Not
         # testing that again is what keeps 0.4 + 0.1 from bouncing for ever.
-        depth: i64 = len(self.path) - 1
-        tree = self.path[depth]
+        depth = self._depth
+        tree = self._path[depth]
         while (first := tree.first) is not None:
             self._mark(tree, True)
             depth += 1
             if depth == len(self._bounds):
                 self._bounds = append(self._bounds, inf)
+                self._path.append(first)
             self._bounds[depth] = tree.bound_for(first, self._bounds[depth - 1])
-            self.path.append(first)
+            self._path[depth] = first
             tree = first
+        self._depth = depth
         return tree
 
     def _mark(self, tree: Tree, is_ancestor: bool) -> None:
@@ -172,10 +175,9 @@ class Bratko:
 
     def _back_up(self, outcome: i64) -> None:
         """Carry the outcome of the last tree on the path up to one that may go on growing."""
-        path = self.path
+        tree = self._path[self._depth]
         while True:
-            depth: i64 = len(path) - 1
-            tree = path[depth]
+            depth = self._depth
             if outcome == GROWING and tree.f > self._bounds[depth] + ROUNDING * tree.f:
                 outcome = NO
             tree.is_solved = outcome == YES
@@ -186,8 +188,11 @@ class Bratko:
             if depth == 0:
                 self.outcome = outcome
                 return
-            self._mark(path.pop(), False)
-            outcome = self._combine(path[depth - 1], tree, outcome)
+            self._mark(tree, False)
+            self._depth -= 1
+            parent = self._path[depth - 1]
+            outcome = self._combine(parent, tree, outcome)
+            tree = parent
 
     def _combine(self, parent: Tree, first: Tree, outcome: i64) -> i64:
         """What the outcome of its first subtree makes of `parent`."""
@@ -207,13 +212,17 @@ class Bratko:
         parent.revise()
         return YES if parent.first is not None and parent.first.is_solved else GROWING
 
+    def ancestors(self) -> list[Tree]:
+        """Those of the tree being grown, from the root down."""
+        return self._path[: self._depth]
+
     def lower_bound(self) -> float:
         """Ends the search: the F-values above the tree being grown are brought up to date."""
         if self.outcome == NEVER:
             return inf
-        while len(self.path) > 1:
-            first = self.path.pop()
-            self._combine(self.path[-1], first, NO)
+        while self._depth:
+            self._depth -= 1
+            self._combine(self._path[self._depth], self._path[self._depth + 1], NO)
         return self.root.f
 
     def solution(self) -> Labels:

@@ -49,7 +49,9 @@ class Tree:
             raise overflow_error()
 
     def bound_for(self, first: Tree, own_bound: float) -> float:
-        bound = (own_bound - self.arc) / self.scale
+        bound = own_bound - self.arc
+        if self.scale != 1.0:  # a division at every level would be a tenth of the time
+            bound /= self.scale
         if self.is_and:
             return bound - _sum_from(first.next)
         return bound if first.next is None else min(bound, first.next.f)

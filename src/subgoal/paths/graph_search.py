@@ -149,12 +149,7 @@ class GraphSearch(PathSearch):
     def _arrive(self, arc: i64, parent: i64, spent: float) -> None:
         space = self.space
         estimate = space.estimate(arc) if space.is_informed else 0.0
-        total = spent + estimate
-        if total == inf:
-            self.overflowed |= estimate < inf
-        elif total > self.max_cost:
-            self.cost_cut = min(self.cost_cut, total)
-        else:
+        if not self.cuts_off(spent, estimate):
             if space.keeps_visits:
                 space.keep(arc, len(self._state))
             self._add_visit(space.targets[arc], parent, spent, estimate)

@@ -34,6 +34,17 @@ class PathSearch:
     def step(self, allowance: i64) -> bool:
         raise NotImplementedError
 
+    def cuts_off(self, spent: float, estimate: float) -> bool:
+        """Whether a path is too dear to follow at all. If it is, that is put on record."""
+        total = spent + estimate
+        if total == inf:
+            self.overflowed |= estimate < inf
+        elif total > self.max_cost:
+            self.cost_cut = min(self.cost_cut, total)
+        else:
+            return False
+        return True
+
     def report(self, visit: i64, expands: bool) -> None:
         if self.watcher is not None:
             self.watcher(visit, expands)

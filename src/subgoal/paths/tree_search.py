@@ -108,7 +108,8 @@ class TreeSearch(PathSearch):
                 continue
             estimate = space.estimate_beyond(arc, depth)
             if spent + estimate > self._ceiling:
-                self._cut(spent, estimate)
+                if not self.cuts_off(spent, estimate):
+                    self._next_bound = min(self._next_bound, spent + estimate)
                 continue
             # Most children fail the bound, so a space may put off hashing them until here.
             state = space.identify(arc) if space.defers_identity else space.targets[arc]
@@ -131,15 +132,6 @@ class TreeSearch(PathSearch):
         if self._remembers and self._reached_at.get(state, inf) <= self._mark(depth, spent) < inf:
             return True
         return self._is_on_path(state, arc)
-
-    def _cut(self, spent: float, estimate: float) -> None:
-        total = spent + estimate
-        if total == inf:
-            self.overflowed |= estimate < inf
-        elif total > self.max_cost:
-            self.cost_cut = min(self.cost_cut, total)
-        else:
-            self._next_bound = min(self._next_bound, total)
 
     def _bucket(self, state: i64) -> i64:
         return scramble(state) & (len(self._last_depth) - 1)

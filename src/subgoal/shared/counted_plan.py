@@ -29,14 +29,15 @@ class CountedPlan:
         self._seen_in = ints(core.graph.node_count(), 0)
         self._loop_checks: i64 = 0
         self.references[0] = 1
-        self._refer(choice[0])
+        self._count(choice[0], 1, self._gained)
 
     def propose(self, way: i64) -> float:
         """What taking `way` would add to the cost. Its node must be in the plan."""
         self.entered.size = 0
         self._gained.size = 0
         self._dropped.size = 0
-        rise = self._refer(way) - self._release(self.choice[self._graph.way_owner[way]])
+        rise = self._count(way, 1, self._gained)
+        rise -= self._count(self.choice[self._graph.way_owner[way]], -1, self._dropped)
         self.effort += self._gained.size + self._dropped.size
         return rise
 
@@ -50,36 +51,24 @@ class CountedPlan:
         for place in range(self._dropped.size):
             references[self._dropped.items[place]] += 1
 
-    def _refer(self, way: i64) -> float:
-        """Count the needs of `way`, and of all that they bring in. Returns what that adds."""
+    def _count(self, way: i64, change: i64, counted: Stack) -> float:
+        """Add `change`, 1 or -1, to the references of the needs of `way`, and so on down for each
+        node that thereby enters or leaves the plan. Returns the cost of all the ways passed.
+        """
         graph = self._graph
         references = self.references
+        turning_point = max(change, 0)
         cost = 0.0
         while True:
             cost += graph.way_cost[way]
             for need in range(graph.first_need[way], graph.first_need[way + 1]):
                 needed = graph.need_node[need]
-                references[needed] += 1
-                self._gained.push(needed)
-                if references[needed] == 1:
-                    self.entered.push(needed)
+                references[needed] += change
+                counted.push(needed)
+                if references[needed] == turning_point:
                     self._walk.push(self.choice[needed])
-            if self._walk.size == 0:
-                return cost
-            way = self._walk.pop()
-
-    def _release(self, way: i64) -> float:
-        graph = self._graph
-        references = self.references
-        cost = 0.0
-        while True:
-            cost += graph.way_cost[way]
-            for need in range(graph.first_need[way], graph.first_need[way + 1]):
-                needed = graph.need_node[need]
-                references[needed] -= 1
-                self._dropped.push(needed)
-                if references[needed] == 0:
-                    self._walk.push(self.choice[needed])
+                    if change > 0:
+                        self.entered.push(needed)
             if self._walk.size == 0:
                 return cost
             way = self._walk.pop()

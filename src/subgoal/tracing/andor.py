@@ -95,7 +95,7 @@ class _Bratko:
         if name is REQUEST or not self._log.has_room():
             return
         # The engine revises higher trees only when it gets back to them; a reader wants it now.
-        for tree in reversed(self._engine.path[:-1]):
+        for tree in reversed(self._engine.ancestors()):
             before = tree.f
             tree.revise()
             if tree.f != before:
