@@ -38,6 +38,15 @@ def test_a_state_space_gives_its_shortest_simple_paths(directed):
         ]
 
 
+def test_a_timeout_holds_where_loops_gain():
+    graph = {
+        a: [Way(cost=1e9), *(Way(b, cost=1 + a * b % 7, makes=2) for b in range(25))]
+        for a in range(25)
+    }
+    found = plans(graph, 0, timeout=0.05)
+    assert (list(found), found.stopped_by) == ([], "timeout")
+
+
 def test_plans_of_an_infinite_graph_come_lazily_and_within_limits():
     def ways(n):
         return [Way(cost=n % 3), Way(n + 1, cost=1)]

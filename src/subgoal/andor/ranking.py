@@ -23,6 +23,7 @@ from subgoal.core.costs import LARGEST_COST, ROUNDING
 from subgoal.core.heap import Heap
 
 _MOST_LOOPS: Final = 6
+_SLICE: Final = 1 << 16
 
 
 @final
@@ -68,9 +69,15 @@ class Ranking:
         self._classes = [_Class(None, 0, NO_WAY)]
         self._heap = Heap()
         self._heap.push(-inf, 0)
+        self._solver: Cheapest | None = None
+        self._being_solved: i64 = 0
         self._scratch = Labels(self._graph)
 
     def step(self, allowance: i64) -> bool:
+        if self._solver is not None:  # in slices, since loops that gain can make it slow
+            if self._solver.step(_SLICE):
+                self._take_solution(self._solver)
+            return False
         if self.found is not None:
             self._split(self.found, self.cost)
             self.found = None
@@ -80,9 +87,8 @@ class Ranking:
         number = self._heap.pop()
         group = self._classes[number]
         if group.costs is None and not self._try_swap(group, bound):
-            cost = self._solve(group)
-            if cost < inf:
-                self._heap.push(cost, number)
+            self._solver = self._solver_for(group)
+            self._being_solved = number
         elif group.loops:
             self._split(group, bound)
         else:
@@ -90,18 +96,23 @@ class Ranking:
             self.cost = bound
         return self.found is not None
 
-    def _solve(self, group: _Class) -> float:
+    def _solver_for(self, group: _Class) -> Cheapest:
         labels = self._given()
         forced, banned = group.rules()
         for way in forced.values():
             labels.force(way)
         for way in banned:
             labels.ban(way)
-        solver = Cheapest(labels, self._components, True)
+        return Cheapest(labels, self._components, True)
+
+    def _take_solution(self, solver: Cheapest) -> None:
+        group = self._classes[self._being_solved]
         group.costs = solver.finish()
         group.has_true_costs = not solver.gainful_loops
         self._set_plan(group, group.costs.choice)
-        return solver.cost()
+        if solver.cost() < inf:
+            self._heap.push(solver.cost(), self._being_solved)
+        self._solver = None
 
     def _set_plan(self, group: _Class, choice: vec[i64]) -> None:
         group.nodes = backwards(plan_order(self._graph, choice, self._components.root))

@@ -183,6 +183,7 @@ class PathQuery:
 
     def every_result(self) -> Iterator[Result[Any]]:
         seen: set[Any] = set()
+        self.driver.resume(0.0)
         engine = self.engine
         while self.run():
             route = self._route()

@@ -1,8 +1,6 @@
 """`subgoal solve`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
 from math import inf
 from typing import Any
 
@@ -10,17 +8,15 @@ import click
 
 from subgoal.api.display import PICTURE_SUFFIXES, draw
 from subgoal.api.path_query import PATH_METHODS
-from subgoal.api.plans import plans
 from subgoal.api.request import OBJECTIVES
 from subgoal.api.solve import solve
 from subgoal.cli import common
+from subgoal.cli.runners_up import add_runners_up
 from subgoal.core.graph import Graph
 from subgoal.formats.output import write_file
 from subgoal.model.errors import Interrupted, SubgoalError, quote
 from subgoal.model.notes import Note
-from subgoal.model.plan import Plan
 from subgoal.model.result import Result
-from subgoal.model.status import Status
 from subgoal.views.terminal import result_lines, runner_up_lines
 from subgoal.views.wording import Words
 
@@ -80,7 +76,7 @@ def solve_command(
         try:
             report.results.append(solve(graph, start, progress=True, **options))
             if top:
-                _add_runners_up(report.results, graph, start, top, options)
+                add_runners_up(report.results, graph, start, top, options)
         except Interrupted as interrupted:
             is_interrupted = True
             report.results = report.results or [interrupted.result]
@@ -120,44 +116,6 @@ def _what_if(graph: Graph[str], options: dict[str, Any]) -> Graph[str]:
     if not (have or without or prices) and raw is None:
         return graph
     return graph.what_if(have=have, prices=prices, without=without, raw=raw)
-
-
-def _add_runners_up(
-    results: list[Result[Any]], graph: Graph[str], start: Any, top: int, options: dict[str, Any]
-) -> None:
-    best = results[0]
-    if best.plan is None or best.status is not Status.OPTIMAL:
-        return
-    passed = {name: options[name] for name in ("goal", "quantity", "timeout", "max_cost")}
-    ranked = plans(graph, start, progress=True, **passed)
-    is_best_passed = False
-    for plan in islice(ranked, top):
-        if not is_best_passed and _is_same(plan, best):
-            is_best_passed = True
-        elif len(results) < top:
-            results.append(_runner_up(plan, best))
-    if ranked.stopped_by not in (None, "max_cost"):
-        best.notes.append(
-            Note("The list of plans was stopped by {limit}.", limit=ranked.stopped_by)
-        )
-
-
-def _is_same(plan: Plan[Any], best: Result[Any]) -> bool:
-    assert best.plan is not None
-    if best.path is None:
-        return plan == best.plan
-    return [step[::2] for step in plan] == [
-        step[::2] for step in best.plan
-    ] and plan.choices == best.plan.choices
-
-
-def _runner_up(plan: Plan[Any], best: Result[Any]) -> Result[Any]:
-    assert best.cost is not None
-    status = Status.OPTIMAL if plan.cost <= best.cost else Status.FEASIBLE
-    path = best.path and [step.node for step in reversed(plan.steps)]
-    return replace(
-        best, status=status, cost=plan.cost, plan=plan, path=path, notes=[], make_bill=None
-    )
 
 
 class _Report:

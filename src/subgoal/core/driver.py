@@ -195,11 +195,12 @@ class Driver:
         *,
         may_be_optimal: bool = True,
     ) -> Result[Any]:
-        """The result that a plan and a true lower bound amount to. No other code sets a status."""
+        """The result that a plan and a true lower bound amount to."""
+        stopped_by = self.stopped_by
         if plan is not None and is_cheaper(self.max_cost, plan.cost):
             lower_bound = min(lower_bound, plan.cost)
+            stopped_by = stopped_by or "max_cost"
             plan = None
-        stopped_by = self.stopped_by
         if plan is None:
             status = Status.IMPOSSIBLE if lower_bound == inf else Status.UNKNOWN
             if status is Status.UNKNOWN and is_cheaper(self.max_cost, lower_bound):

@@ -71,6 +71,7 @@ RUSSIAN = {
     "{typed} has no way; did you mean {meant}?": "Для {typed} нет ни одного способа; может быть, имелось в виду {meant}?",
     "Forbidden: {nodes}.": "Запрещено: {nodes}.",
     "Every state within reach that has a finite estimate was tried.": "Исследованы все достижимые состояния с конечной оценкой.",
+    "No runners-up are listed, since the best plan is not proved.": "Следующие решения не показаны, так как оптимальность лучшего не доказана.",
     "Did you mean {meant}?": "Может быть, имелось в виду {meant}?",
     "Dead ends, with no way to get them: {nodes}.": "Тупики, которые нельзя получить: {nodes}.",
     "A closed loop, with no way out: {loop}.": "Петля без выхода: {loop}.",
