@@ -125,7 +125,7 @@ def bench_proofs(options):
     )
     our_time, their_time = (sum(side[file][0] for file in both) for side in (ours, theirs))
     yield Row(
-        "time on those that it proves",
+        "e-graph proofs, on the files that it proves",
         seconds(our_time),
         "the plain CP-SAT model",
         seconds(their_time),
