@@ -47,7 +47,7 @@ def test_a_page(page, run):
         assert doctest.OutputChecker().check_output(
             shown.replace("\n \n", "\n\n"), output, doctest.ELLIPSIS
         ), output
-    for target in re.findall(r'(?:\]\(|src=")([^)"#]+)', page.read_text()):
+    for target in re.findall(r'(?:\]\(|src=")(?!https:)([^)"#]+)', page.read_text()):
         assert (page.parent / target).exists()
 
 
