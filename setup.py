@@ -9,28 +9,22 @@ from pathlib import Path
 from setuptools import Distribution, Extension, setup
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
-# One shared library a group: calls inside a group are inlined, and groups build side by side.
-GROUPS = {
-    "engines": """
-        model/ways core/arrays core/builder core/callbacks core/components core/costs core/flat
-        core/heap core/ids core/spelling andor/* paths/arcs paths/frontiers paths/meeting
-        paths/route paths/settled paths/*search paths/*space
-    """,
-    "optimisers": """
-        shared/annealing shared/branching shared/core shared/counted_plan shared/greedy
-        shared/landmarks shared/moves shared/simplify bills/ledger bills/lines bills/search
-    """,
-    "formats": """
-        formats/declarations formats/egraph formats/prolog formats/ways*
-        formats/tables/builders formats/tables/names formats/tables/numbers formats/tables/rows
-        formats/tables/writer views/plan_tree
-    """,
-}
+# One shared library. Told to build several, mypyc gives up its whole-program optimisations, and
+# checks at every use that an attribute has been set.
+COMPILED = """
+    model/ways core/arrays core/builder core/callbacks core/components core/costs core/flat
+    core/heap core/ids core/spelling andor/* paths/arcs paths/frontiers paths/loan paths/meeting
+    paths/route paths/settled paths/*search paths/*space shared/annealing shared/branching shared/core
+    shared/counted_plan shared/greedy shared/landmarks shared/moves shared/simplify bills/ledger
+    bills/lines bills/search formats/declarations formats/egraph formats/prolog formats/ways*
+    formats/tables/builders formats/tables/names formats/tables/numbers formats/tables/rows
+    formats/tables/writer views/plan_tree
+"""
 
 
-def sources(patterns: str) -> list[str]:
+def sources() -> list[str]:
     package = Path("src/subgoal")
-    found = [path for pattern in patterns.split() for path in package.glob(f"{pattern}.py")]
+    found = [path for pattern in COMPILED.split() for path in package.glob(f"{pattern}.py")]
     return sorted(str(path) for path in found if path.stem != "__init__")
 
 
@@ -55,15 +49,11 @@ def extensions() -> list[Extension]:
         return []
     from mypyc.build import mypycify
 
-    groups = [(sources(patterns), f"subgoal._{name}") for name, patterns in GROUPS.items()]
     # The optional libraries are absent at build time; `mypy --strict` checks their uses in CI.
     flags = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
     flags += ["--no-site-packages", f"--cache-dir={os.devnull}"]
     modules = mypycify(
-        flags + [path for paths, _ in groups for path in paths],
-        separate=groups,
-        debug_level="0",
-        target_dir="build/c",
+        flags + sources(), group_name="subgoal._engines", debug_level="0", target_dir="build/c"
     )
     if not sysconfig.get_platform().startswith("win"):
         for module in modules:
@@ -74,7 +64,5 @@ def extensions() -> list[Extension]:
 
 # A wheel is built in a fresh folder, so that nothing left by an earlier build gets into it.
 with tempfile.TemporaryDirectory() as fresh:
-    options = {"build_ext": {"parallel": os.cpu_count()}}
-    if "bdist_wheel" in sys.argv:
-        options["build"] = {"build_base": fresh}
+    options = {"build": {"build_base": fresh}} if "bdist_wheel" in sys.argv else {}
     setup(ext_modules=extensions(), options=options)

@@ -52,7 +52,7 @@ class Bratko:
         # Told of each leaf visited, its bound, whether it was expanded, and what was then revised.
         self.watcher: Callable[[Tree, float, bool, list[tuple[Tree, int]]], None] | None = None
         self._graph = explorer.graph
-        self._path = [self.root]
+        self._path = vec[Tree]([self.root])
         self._depth: i64 = 0
         self._bounds = vec[float]([max_cost])
         self._is_ancestor = flags(explorer.graph.node_count())
@@ -93,13 +93,15 @@ class Bratko:
         # testing that again is what keeps 0.4 + 0.1 from bouncing for ever.
         depth = self._depth
         tree = self._path[depth]
+        bound = self._bounds[depth]
         while (first := tree.first) is not None:
             self._mark(tree, True)
             depth += 1
             if depth == len(self._bounds):
                 self._bounds = append(self._bounds, inf)
-                self._path.append(first)
-            self._bounds[depth] = tree.bound_for(first, self._bounds[depth - 1])
+                self._path = append(self._path, first)
+            bound = tree.bound_for(first, bound)
+            self._bounds[depth] = bound
             self._path[depth] = first
             tree = first
         self._depth = depth
@@ -214,7 +216,7 @@ class Bratko:
 
     def ancestors(self) -> list[Tree]:
         """Those of the tree being grown, from the root down."""
-        return self._path[: self._depth]
+        return list(self._path[: self._depth])
 
     def lower_bound(self) -> float:
         """Ends the search: the F-values above the tree being grown are brought up to date."""

@@ -6,6 +6,8 @@ from math import inf, nan
 from operator import index
 from typing import Any, Final, Generic, SupportsFloat, TypeVar, final, overload
 
+from mypy_extensions import i64
+
 from subgoal.model.errors import SubgoalError, quote
 
 N = TypeVar("N")
@@ -17,11 +19,14 @@ EXACT_LIMIT: Final = 9007199254740992.0
 def as_float(number: Any) -> float:
     """An int or a float as a float, with no object made on the way; NaN for an int too large."""
     if isinstance(number, int):
-        if -(1 << 60) < number < 1 << 60:
-            return float(number)
-        return float(number) if number.bit_length() < 1024 else nan
+        whole: int = number
+        return float(i64(whole)) if -(1 << 60) < whole < 1 << 60 else _huge_as_float(whole)
     real: float = number
     return real
+
+
+def _huge_as_float(whole: int) -> float:
+    return float(whole) if whole.bit_length() < 1024 else nan
 
 
 def finite(value: Any, what: str) -> Any:

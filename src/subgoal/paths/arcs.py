@@ -6,7 +6,7 @@ from typing import Any, Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 
-from subgoal.core.arrays import Grouping, Stack, flags, floats, ints, widened
+from subgoal.core.arrays import Grouping, flags, ints, widened
 from subgoal.core.flat import FlatGraph
 from subgoal.model.errors import SubgoalError, overflow_error, quote
 from subgoal.model.ways import tidy
@@ -48,7 +48,7 @@ class Arcs:
         self.goals = vec[i64]()
         self.is_goal = vec[bool]()
         self._reversed: Arcs | None = None
-        self._spare: dict[int, list[vec[float]]] = {}
+        self.spare_arrays: dict[int, list[vec[float]]] = {}
         least = inf
         greatest = 0.0
         for cost in costs:
@@ -104,27 +104,6 @@ class Arcs:
                 vec[i64]([self.ways[arc] for arc in order]) if len(self.ways) else self.ways,
             )
         return self._reversed
-
-    def borrow(self, length: i64) -> vec[float]:
-        """An array of infinities. Reusing it spares a short query the size of the whole graph."""
-        try:
-            return self._spare.setdefault(length, []).pop()
-        except IndexError:
-            return floats(length, inf)
-
-    def is_few(self, state_count: i64) -> bool:
-        """Whether to go by a list of so many states is quicker than to go over them all."""
-        return 32 * state_count < self.size
-
-    def give_back(self, array: vec[float], touched: Stack, shift: i64) -> None:
-        """Each state has `1 << shift` entries, of which the first is made infinite again."""
-        if not self.is_few(touched.size):
-            for place in range(len(array)):
-                array[place] = inf
-        else:
-            for place in range(touched.size):
-                array[touched.items[place] << shift] = inf
-        self._spare[len(array)].append(array)
 
 
 def arcs_of(graph: FlatGraph, takes_endings: bool) -> Arcs:

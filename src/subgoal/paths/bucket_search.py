@@ -14,6 +14,7 @@ from mypy_extensions import i64
 from subgoal.core.arrays import Stack, backwards
 from subgoal.core.heap import Heap
 from subgoal.paths.graph_space import GraphSpace
+from subgoal.paths.loan import borrow
 from subgoal.paths.route import Route
 from subgoal.paths.search import PathSearch
 from subgoal.paths.space import NO_STATE
@@ -39,8 +40,8 @@ class BucketSearch(PathSearch):
         self._goal = space.only_goal
         # Where a path is wanted, each state's parent lies beside its cost, in the same cache line.
         self._shift: i64 = 0 if self._goal == NO_STATE else 1
-        self._labels = arcs.borrow(arcs.size << self._shift)
-        self._reached = Stack()  # kept up only while they are few
+        self._loan = borrow(arcs, self._shift)
+        self._labels = self._loan.array
         self._width = max(arcs.greatest_cost / (_MOST_BUCKETS - 3), arcs.least_cost)
         self._per_cost = 1.0 / self._width
         self._mask: i64 = 3
@@ -53,12 +54,9 @@ class BucketSearch(PathSearch):
         self._heap = Heap()
         self._batch = Stack()
         self._fetched = 0.0
+        self._loan.touch(space.start)
         self._labels[space.start << self._shift] = 0.0
-        self._reached.push(space.start)
         self._heap.push(0.0, space.start)
-
-    def __del__(self) -> None:
-        self._arcs.give_back(self._labels, self._reached, self._shift)
 
     def _cost(self, state: i64) -> float:
         return self._labels[state << self._shift]
@@ -151,11 +149,11 @@ class BucketSearch(PathSearch):
         if cost > self.max_cost:
             self.cost_cut = min(self.cost_cut, cost)
             return
+        if known == inf:
+            self._loan.touch(state)
         if self._shift:
             self._labels[2 * state + 1] = float(parent)
         self._labels[state << self._shift] = cost
-        if known == inf and self._arcs.is_few(self._reached.size):
-            self._reached.push(state)
         number: i64 = int(cost * self._per_cost)
         if number <= self._number:
             self._heap.push(cost, state)
@@ -180,8 +178,8 @@ class BucketSearch(PathSearch):
         return self._cost(state)
 
     def reached(self) -> tuple[vec[i64], vec[i64]]:
-        states = self._reached.content()
-        if not self._arcs.is_few(len(states)):
+        states = self._loan.touched.content()
+        if not self._loan.lists_all_touched():
             states = vec[i64](
                 [state for state in range(self._arcs.size) if self._cost(state) < inf]
             )

@@ -35,9 +35,13 @@ def move_cost(state: object, move: tuple[Any, ...]) -> float:
     cost = number_or_nan(move[1])
     if cost >= 0.0:
         return cost
+    raise _cost_error(state, move, cost)
+
+
+def _cost_error(state: object, move: tuple[Any, ...], cost: float) -> SubgoalError:
     if cost != cost and not hasattr(move[1], "__float__"):
-        raise _shape_error(state, move)
-    raise SubgoalError(
+        return _shape_error(state, move)
+    return SubgoalError(
         f"the move from {quote(state)} to {quote(move[0])} costs {quote(move[1])}, "
         "but a cost must be a number from zero up"
     )

@@ -9,6 +9,7 @@ from mypy_extensions import i32, i64
 from subgoal.core.arrays import Stack, backwards, flags
 from subgoal.paths.frontiers import NOTHING, Beam, FirstFirst, Frontier
 from subgoal.paths.graph_space import GraphSpace
+from subgoal.paths.loan import borrow
 from subgoal.paths.route import Route
 from subgoal.paths.search import PathSearch
 from subgoal.paths.space import NO_STATE, Space
@@ -34,9 +35,8 @@ class GraphSearch(PathSearch):
     ) -> None:
         super().__init__(space, max_cost, max_depth)
         self.frontier = frontier
-        self.least_spent = (
-            space.arcs.borrow(space.size) if isinstance(space, GraphSpace) else vec[float]()
-        )
+        self._loan = borrow(space.arcs, 0) if isinstance(space, GraphSpace) else None
+        self.least_spent = vec[float]() if self._loan is None else self._loan.array
         self.hurried_goal: i64 = NO_STATE
         self.current: i64 = NOTHING
         self._state = vec[i32]()
@@ -53,13 +53,6 @@ class GraphSearch(PathSearch):
         self._make_room()
         if self._start_estimate < inf:
             self._add_visit(space.start, NOTHING, 0.0, self._start_estimate)
-
-    def __del__(self) -> None:
-        if isinstance(self.space, GraphSpace):
-            touched = Stack()
-            for state in self._state:
-                touched.push(i64(state))
-            self.space.arcs.give_back(self.least_spent, touched, 0)
 
     def visit_count(self) -> i64:
         return len(self._state)
@@ -159,6 +152,8 @@ class GraphSearch(PathSearch):
         self._state = append(self._state, i32(state))
         self._parent = append(self._parent, i32(parent))
         self._spent = append(self._spent, spent)
+        if self._loan is not None:
+            self._loan.touch(state)
         self.least_spent[state] = min(spent, self.least_spent[state])
         self.frontier.push(visit, spent, estimate)
         if self._counts_depth:

@@ -3,10 +3,10 @@
 from math import inf
 from typing import Final, final
 
-from librt.vecs import append, extend, vec
-from mypy_extensions import i64
+from librt.vecs import append, vec
+from mypy_extensions import i64, mypyc_attr
 
-from subgoal.core.arrays import floats, ints
+from subgoal.core.arrays import ints
 from subgoal.core.costs import LARGEST_COST, ROUNDING
 from subgoal.core.ids import scramble
 from subgoal.paths.route import Route
@@ -23,6 +23,21 @@ _UNEXPANDED: Final = -2
 
 
 @final
+@mypyc_attr(acyclic=True)
+class Visit:
+    """One state on the current path. Those beyond its end are kept, to be filled in again."""
+
+    def __init__(self) -> None:
+        self.state: i64 = 0
+        self.spent = 0.0
+        self.estimate = 0.0
+        self.next_arc: i64 = _UNEXPANDED
+        self.end_arc: i64 = 0
+        self.bucket: i64 = 0
+        self.earlier_depth: i64 = _NONE  # of the last visit before it in the same bucket
+
+
+@final
 class TreeSearch(PathSearch):
     """The visit at depth d is visit d. A child that is already on the path is dropped.
 
@@ -35,15 +50,10 @@ class TreeSearch(PathSearch):
     ) -> None:
         super().__init__(space, max_cost, max_depth)
         self.depth: i64 = _NONE
-        self.states = vec[i64]()
-        self.spent = vec[float]()
+        self.path = vec[Visit]()
         self._measure = measure
-        self._next_arc = vec[i64]()
-        self._end_arc = vec[i64]()
-        self._estimate = vec[float]()
-        # The path is also a hash table: each depth links to the last one with the same hash.
-        self._last_depth = vec[i64]()
-        self._earlier_depth = vec[i64]()
+        # The path is also a hash table. It is mostly empty, so that a new state is told at once.
+        self._last_depth = ints(2048, _NONE)
         # Under a limit on the other measure, the first arrival does not dominate later ones.
         self._remembers = remembers and (max_cost if measure == BY_DEPTH else max_depth) == inf
         self.keeps_cheapest = not (self._remembers and measure == BY_DEPTH)
@@ -53,10 +63,8 @@ class TreeSearch(PathSearch):
         self.bound = inf
         self._ceiling = inf  # on the cost plus the estimate of a child
         self._next_bound = 0.0 if measure == BY_DEPTH else self._start_estimate
-        self._grow()
 
     def step(self, allowance: i64) -> bool:
-        space = self.space
         self.has_goal = False
         while not self.has_goal:
             depth = self.depth
@@ -64,28 +72,38 @@ class TreeSearch(PathSearch):
                 if not self._begin_pass():
                     self.is_exhausted = True
                     break
-            elif self._next_arc[depth] != _UNEXPANDED:
-                self._try_children(depth)
-            elif depth >= self.max_depth:
-                self.report(depth, False)
-                self.depth_cut = min(self.depth_cut, self.spent[depth] + self._estimate[depth])
-                self._retreat()
-            elif self._measure == BY_DEPTH and float(depth) >= self.bound:
-                self.report(depth, False)
-                self._next_bound = float(depth + 1)
-                self._retreat()
-            elif allowance == 0:
-                return False
-            else:
+                continue
+            visit = self.path[depth]
+            if visit.next_arc == _UNEXPANDED:
+                if self._is_at_limit(visit, depth):
+                    self.report(depth, False)
+                    self._retreat(visit)
+                    continue
+                if allowance == 0:
+                    return False
                 allowance -= 1
-                self.report(depth, True)
-                free = self._end_arc[depth - 1] if depth else 0
-                space.expand(self.states[depth], depth, free)
-                self._next_arc[depth] = free
-                self._end_arc[depth] = space.end
-                self.expanded += 1
-                self.generated += space.end - free
+                self._expand(visit, depth)
+            self._try_children(visit, depth)
         return True
+
+    def _is_at_limit(self, visit: Visit, depth: i64) -> bool:
+        """Whether a limit on depth bars its expansion. If one does, that is put on record."""
+        if depth >= self.max_depth:
+            self.depth_cut = min(self.depth_cut, visit.spent + visit.estimate)
+        elif self._measure == BY_DEPTH and float(depth) >= self.bound:
+            self._next_bound = float(depth + 1)
+        else:
+            return False
+        return True
+
+    def _expand(self, visit: Visit, depth: i64) -> None:
+        self.report(depth, True)
+        free = self.path[depth - 1].end_arc if depth else 0
+        self.space.expand(visit.state, depth, free)
+        visit.next_arc = free
+        visit.end_arc = self.space.end
+        self.expanded += 1
+        self.generated += visit.end_arc - free
 
     def _begin_pass(self) -> bool:
         if self._next_bound == inf or self._is_confirming:
@@ -98,12 +116,11 @@ class TreeSearch(PathSearch):
         self._descend(self.space.start, 0.0, self._start_estimate)
         return True
 
-    def _try_children(self, depth: i64) -> None:
+    def _try_children(self, visit: Visit, depth: i64) -> None:
         """Go down to the next child worth a visit, or back up if there is none."""
         space = self.space
-        before = self.spent[depth]
-        for arc in range(self._next_arc[depth], self._end_arc[depth]):
-            spent = before + space.costs[arc]
+        for arc in range(visit.next_arc, visit.end_arc):
+            spent = visit.spent + space.costs[arc]
             if not space.defers_identity and self._is_repeat(arc, depth, spent):
                 continue
             estimate = space.estimate_beyond(arc, depth)
@@ -119,10 +136,10 @@ class TreeSearch(PathSearch):
                 self._reached_at[state] = self._mark(depth, spent)
             if space.keeps_visits:
                 space.keep(arc, depth + 1)
-            self._next_arc[depth] = arc + 1
+            visit.next_arc = arc + 1
             self._descend(state, spent, estimate)
             return
-        self._retreat()
+        self._retreat(visit)
 
     def _mark(self, depth: i64, spent: float) -> float:
         return float(depth + 1) if self._measure == BY_DEPTH else spent
@@ -139,46 +156,41 @@ class TreeSearch(PathSearch):
     def _is_on_path(self, state: i64, arc: i64) -> bool:
         depth = self._last_depth[self._bucket(state)]
         while depth != _NONE:
-            if self.states[depth] == state and self.space.is_same(arc, depth):
+            if self.path[depth].state == state and self.space.is_same(arc, depth):
                 return True
-            depth = self._earlier_depth[depth]
+            depth = self.path[depth].earlier_depth
         return False
 
     def _descend(self, state: i64, spent: float, estimate: float) -> None:
         depth = self.depth + 1
-        if depth == len(self.states):
+        if depth == len(self.path):
             self._grow()
         self.depth = depth
-        self.states[depth] = state
-        self.spent[depth] = spent
-        self._estimate[depth] = estimate
-        self._next_arc[depth] = _UNEXPANDED
-        self._link(depth)
+        visit = self.path[depth]
+        visit.state = state
+        visit.spent = spent
+        visit.estimate = estimate
+        visit.next_arc = _UNEXPANDED
+        self._link(visit, depth)
         self.has_goal = not self._is_confirming and self.space.is_goal(state, depth)
         if self.has_goal:
             self.report(depth, False)
 
-    def _link(self, depth: i64) -> None:
-        bucket = self._bucket(self.states[depth])
-        self._earlier_depth[depth] = self._last_depth[bucket]
-        self._last_depth[bucket] = depth
+    def _link(self, visit: Visit, depth: i64) -> None:
+        visit.bucket = self._bucket(visit.state)
+        visit.earlier_depth = self._last_depth[visit.bucket]
+        self._last_depth[visit.bucket] = depth
 
-    def _retreat(self) -> None:
-        self._last_depth[self._bucket(self.states[self.depth])] = self._earlier_depth[self.depth]
+    def _retreat(self, visit: Visit) -> None:
+        self._last_depth[visit.bucket] = visit.earlier_depth
         self.depth -= 1
 
     def _grow(self) -> None:
-        more = max(64, len(self.states))
-        self.states = extend(self.states, ints(more, 0))
-        self.spent = extend(self.spent, floats(more, 0.0))
-        self._estimate = extend(self._estimate, floats(more, 0.0))
-        self._next_arc = extend(self._next_arc, ints(more, 0))
-        self._end_arc = extend(self._end_arc, ints(more, 0))
-        self._earlier_depth = extend(self._earlier_depth, ints(more, 0))
-        # Mostly empty, so that the test for a new state is one branch that predicts well.
-        self._last_depth = ints(max(2048, 2 * len(self.states)), _NONE)
-        for depth in range(self.depth + 1):
-            self._link(depth)
+        if 2 * len(self.path) > len(self._last_depth):
+            self._last_depth = ints(2 * len(self._last_depth), _NONE)
+            for depth in range(len(self.path)):
+                self._link(self.path[depth], depth)
+        self.path = append(self.path, Visit())
 
     def frontier_bound(self) -> float:
         if self.bound == inf or self._measure == UNBOUNDED:
@@ -203,8 +215,6 @@ class TreeSearch(PathSearch):
         return self.frontier_bound() if self._is_confirming else super().lower_bound()
 
     def route(self) -> Route:
-        length = self.depth + 1
-        visits = vec[i64]()
-        for depth in range(length):
-            visits = append(visits, depth)
-        return self.space.route(self.states[:length], visits, self.spent[:length])
+        depths = vec[i64]([depth for depth in range(self.depth + 1)])
+        states = vec[i64]([self.path[depth].state for depth in depths])
+        return self.space.route(states, depths, vec[float]([self.path[d].spent for d in depths]))

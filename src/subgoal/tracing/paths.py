@@ -139,10 +139,10 @@ class _Path:
         search, space = self._search, self._search.space
         if not self._log.has_room():
             return
-        path = [space.name(search.states[place], place) for place in range(depth + 1)]
-        estimate = space.estimate_at(search.states[depth], depth)
+        path = [space.name(search.path[place].state, place) for place in range(depth + 1)]
+        estimate = space.estimate_at(search.path[depth].state, depth)
         step = {"bound": tidy(search.bound), "node": path[-1], "path": path}
-        step |= _scores(self._method, space.is_informed, search.spent[depth], estimate, 1)
+        step |= _scores(self._method, space.is_informed, search.path[depth].spent, estimate, 1)
         self._visited = [*self._visited, path[-1]] if depth else path
         frame = Frame(path[-1], (), self._visited, (), _moves(path, self._search.space.is_backward))
         self._log.add(step, frame, is_expanded=expands)

@@ -1,0 +1,52 @@
+"""A search's costs by state, in an array that the next search of the same graph will reuse."""
+
+from math import inf
+from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from subgoal.core.arrays import Stack, floats
+from subgoal.paths.arcs import Arcs
+
+
+@final
+class Loan:
+    """Each state has `1 << shift` entries of `array`, and the first is infinite until touched."""
+
+    def __init__(
+        self, array: vec[float], shift: i64, touched: Stack, spare: list[vec[float]]
+    ) -> None:
+        # Nothing here may fail, or the compiled __del__ would read attributes that were never set.
+        self.array = array
+        self.touched = touched
+        self._shift = shift
+        self._spare = spare
+
+    def __del__(self) -> None:
+        array = self.array
+        if self.lists_all_touched():
+            for place in range(self.touched.size):
+                array[self.touched.items[place] << self._shift] = inf
+        else:
+            for place in range(len(array)):
+                array[place] = inf
+        self._spare.append(array)
+
+    def lists_all_touched(self) -> bool:
+        """The list is kept up only while to go by it is quicker than to go over every state."""
+        return 32 * self.touched.size < len(self.array) >> self._shift
+
+    def touch(self, state: i64) -> None:
+        if self.lists_all_touched():
+            self.touched.push(state)
+
+
+def borrow(arcs: Arcs, shift: i64) -> Loan:
+    """Reuse spares a short query the size of the whole graph."""
+    spare = arcs.spare_arrays.setdefault(shift, [])
+    try:
+        array = spare.pop()
+    except IndexError:
+        array = floats(arcs.size << shift, inf)
+    return Loan(array, shift, Stack(), spare)
