@@ -2,7 +2,6 @@
 
 import os
 import sys
-import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -14,11 +13,11 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 COMPILED = """
     model/ways core/arrays core/builder core/callbacks core/components core/costs core/flat
     core/heap core/ids core/spelling andor/* paths/arcs paths/frontiers paths/loan paths/meeting
-    paths/route paths/settled paths/*search paths/*space shared/annealing shared/branching shared/core
-    shared/counted_plan shared/greedy shared/landmarks shared/moves shared/simplify bills/ledger
-    bills/lines bills/search formats/declarations formats/egraph formats/prolog formats/ways*
-    formats/tables/builders formats/tables/names formats/tables/numbers formats/tables/rows
-    formats/tables/writer views/plan_tree
+    paths/route paths/settled paths/*search paths/*space shared/annealing shared/branching
+    shared/core shared/counted_plan shared/greedy shared/landmarks shared/moves shared/simplify
+    bills/ledger bills/lines bills/search formats/declarations formats/egraph formats/prolog
+    formats/ways* formats/tables/builders formats/tables/names formats/tables/numbers
+    formats/tables/rows formats/tables/writer views/plan_tree
 """
 
 
@@ -42,6 +41,13 @@ def has_compiler() -> bool:
     return True
 
 
+def c_flags() -> list[str]:
+    if sys.platform == "win32":
+        return []
+    # Fused multiply-add would round differently from the uncompiled source.
+    return ["-ffp-contract=off", *(["-fno-plt"] if sys.platform == "linux" else [])]
+
+
 def extensions() -> list[Extension]:
     # An editable install stays uncompiled: a library beside its source would hide later edits.
     builds = {"bdist_wheel", "build", "build_ext"} & set(sys.argv)
@@ -55,10 +61,8 @@ def extensions() -> list[Extension]:
     modules = mypycify(
         flags + sources(), group_name="subgoal._engines", debug_level="0", target_dir="build/c"
     )
-    if not sysconfig.get_platform().startswith("win"):
-        for module in modules:
-            # Fused multiply-add would round differently from the uncompiled source.
-            module.extra_compile_args = [*module.extra_compile_args, "-ffp-contract=off"]
+    for module in modules:
+        module.extra_compile_args = module.extra_compile_args + c_flags()
     return modules
 
 

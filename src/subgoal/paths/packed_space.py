@@ -110,23 +110,20 @@ class PackedSpace(Space):
         self._fields[GOAL_FLAGS] = self._address_of(self._goal_flags)
 
     def expand(self, state: i64, visit: i64, free: i64) -> None:
-        self._fields[STATE] = self._bits(state)
-        self._fields[FIRST] = free
-        if self._ids is None:
-            # The way back is never worth an estimate. Graph searches keep no path to tell it by.
-            if visit == len(self._path):
-                self._path = append(self._path, state)
-            self._path[visit] = state
-            self._fields[SKIPPED] = self._path[max(visit - 1, 0)]
-        else:
-            self._fields[SKIPPED] = self._fields[STATE]
+        bits = self._bits(state)
+        # The way back is never worth an estimate. Graph searches keep no path to tell it by.
+        skipped = self._previous(state, visit) if self._ids is None else bits
+        fields = self._fields
+        fields[STATE] = bits
+        fields[FIRST] = free
+        fields[SKIPPED] = skipped
         kernel = self._kernel
         try:
             kernel(*self._arguments)
         except Exception as error:
             blame(error, "expanding", self.name(state, visit))
             raise
-        end = self._fields[END]
+        end = fields[END]
         if end == REFUSED:
             self._uncompiled(self.name(state, visit))
             raise _mismatch_error(self.name(state, visit))
@@ -141,12 +138,20 @@ class PackedSpace(Space):
         if self._expansions <= _ALWAYS_CHECKED or self._expansions & (self._expansions - 1) == 0:
             self._check(self.name(state, visit), free)
         for arc in range(free, end):
-            if not self.least_cost <= self.costs[arc] <= self.greatest_cost:
-                self.least_cost = min(self.least_cost, self.costs[arc])
-                self.greatest_cost = max(self.greatest_cost, self.costs[arc])
+            cost = self.costs[arc]
+            if not self.least_cost <= cost <= self.greatest_cost:
+                self.least_cost = min(self.least_cost, cost)
+                self.greatest_cost = max(self.greatest_cost, cost)
         if self._ids is not None:
             self._ids.intern_all(self.targets, free, end)
             self.size = self._ids.size
+
+    def _previous(self, state: i64, depth: i64) -> i64:
+        """Put `state` on the path, and give the one before it."""
+        if depth == len(self._path):
+            self._path = append(self._path, state)
+        self._path[depth] = state
+        return self._path[max(depth - 1, 0)]
 
     def _uncompiled(self, name: int) -> list[tuple[int, float, float, bool]]:
         """What the kernel should write for a state. A bad move or estimate names itself here."""

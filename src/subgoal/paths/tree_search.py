@@ -215,6 +215,6 @@ class TreeSearch(PathSearch):
         return self.frontier_bound() if self._is_confirming else super().lower_bound()
 
     def route(self) -> Route:
-        depths = vec[i64]([depth for depth in range(self.depth + 1)])
+        depths = vec[i64](range(self.depth + 1))
         states = vec[i64]([self.path[depth].state for depth in depths])
         return self.space.route(states, depths, vec[float]([self.path[d].spent for d in depths]))
