@@ -178,3 +178,9 @@ def test_large_graphs_by_buckets(costs):
             )
             assert at_most(find_path(ours, start, goal, max_expansions=40).lower_bound, best)
             assert bool(find_path(ours, start, goal, max_cost=5)) == at_most(best, 5)
+
+
+def test_a_move_that_both_sides_cut_off_counts_once_in_the_bound():
+    graph = {"a": {"z": 2, "b": 1, "c": 1}}
+    result = find_path(graph, "a", "z", direction="both", max_cost=1)
+    assert (result.status, result.lower_bound) == ("unknown", 2)

@@ -79,7 +79,9 @@ class Meeting(PathSearch):
         behind = self.backward.lower_bound()
         if self.forward.space.is_informed or self.backward.space.is_informed:
             return max(ahead, behind)
-        return ahead + behind
+        # A move that max_cost cut off makes no meeting, and both sides may have counted it.
+        cut = min(self.forward.cost_cut, self.backward.cost_cut)
+        return max(min(ahead + behind, cut), max(ahead, behind))
 
     def lower_bound(self) -> float:
         return min(self.frontier_bound(), self._cost)
