@@ -45,3 +45,8 @@ def test_a_typing_slip_is_pointed_out_solved_or_not(parse, typed, meant, other_w
 
 def test_names_that_are_meant_to_differ_are_no_slips(parse):
     assert solve(parse("a -> bolt M6 | part B | c | @1\nbolt M8 -> @1\npart A -> @1")).notes == []
+
+
+def test_a_part_with_no_price_is_named_though_there_is_another_way(parse):
+    result = solve(parse("bike -> 2*wheel + saddle | @99\nwheel -> @2"))
+    assert result.cost == 99 and "'saddle'" in result.notes[0]

@@ -229,3 +229,9 @@ def test_ods(tmp_path):
     assert solve(load(saved(stored))).cost == 6
     with pytest.raises(FormatError, match=r"row 2: .*no stored value"):
         load(saved('<table:table-cell table:formula="of:=1+1"/>'))
+
+
+@pytest.mark.parametrize("mark", "\0\xad\u200b\u200e\u2060", ids=ord)
+def test_what_cannot_be_seen_is_no_part_of_a_name(mark):
+    rows = [["item", "component", "price"], ["bike", f"frame{mark}", ""], ["frame", "", "80"]]
+    assert solve(read_table(rows)).cost == 80

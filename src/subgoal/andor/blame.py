@@ -168,8 +168,8 @@ def _slip_note(typed: str, meant: str) -> Note:
     return Note("{typed} has no way; did you mean {meant}?", typed=quote(typed), meant=quote(meant))
 
 
-def slip_notes(solved: Labels, components: Components) -> list[str]:
-    """Notes on the dead ends met that are a slip of the hand away from a name with a way."""
+def dead_end_notes(solved: Labels, components: Components) -> list[str]:
+    """Notes on the dead ends met that look like mistakes, for a graph that has a plan."""
     graph = solved.graph
     typed: list[str] = []
     for place in range(components.order.size):
@@ -181,6 +181,11 @@ def slip_notes(solved: Labels, components: Components) -> list[str]:
     if not typed:
         return []
     names = [name for name in _defined_names(graph) if isinstance(name, str)]
-    checked = typed[: max(1, _MOST_COMPARISONS // (len(names) + 1))]
-    found = list(slips(checked, names).items())
-    return [_slip_note(name, meant) for name, meant in found[:_MOST_NAMED]]
+    meant = slips(typed[: max(1, _MOST_COMPARISONS // (len(names) + 1))], names)
+    notes: list[str] = [_slip_note(name, meant[name]) for name in list(meant)[:_MOST_NAMED]]
+    # In a puzzle a dead end is to be expected. In a parts list it is a price that was left out.
+    unpriced = [name for name in typed if name not in meant]
+    if unpriced and graph.has_quantities():
+        nodes = listing(unpriced)
+        notes.append(Note("Not to be had, so nothing is made from them: {nodes}.", nodes=nodes))
+    return notes

@@ -4,7 +4,7 @@ from functools import partial
 from math import inf
 from typing import Any
 
-from subgoal.andor.blame import Blame, slip_notes
+from subgoal.andor.blame import Blame, dead_end_notes
 from subgoal.andor.cheapest import Cheapest
 from subgoal.andor.extract import extract_plan
 from subgoal.andor.labels import Labels
@@ -25,7 +25,7 @@ def solve_explicit(request: Request, flat: FlatGraph, root: int) -> Result[Any]:
     notes = request.notes() + loop_notes(solver)
     plan = plan_in(solver.best, root, request.objective)
     if plan is not None and solver.best is not None:
-        notes += slip_notes(solver.best, solver.components)
+        notes += dead_end_notes(solver.best, solver.components)
     counts = (solver.expanded, solver.expanded)
     result = request.driver.result(plan, solver.lower_bound(), counts, notes)
     return finished(request, result, solver.best, root)

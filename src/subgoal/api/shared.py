@@ -6,7 +6,7 @@ from typing import Any
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from subgoal.andor.blame import slip_notes
+from subgoal.andor.blame import dead_end_notes
 from subgoal.andor.explorer import Explorer, Sweep
 from subgoal.andor.extract import extract_plan
 from subgoal.andor.knuth import Knuth
@@ -48,7 +48,7 @@ def solve_shared(request: Request) -> Result[Any]:
     if tree.cost[root] < inf:
         search = _search(tree, root, driver, request.prove)
         plan, bound = extract_plan(flat, search.best.choice, root, "shared"), search.lower_bound
-        notes += [] if tips else slip_notes(tree, components)
+        notes += [] if tips else dead_end_notes(tree, components)
     if tips:
         notes.append(
             Note(

@@ -69,6 +69,7 @@ RUSSIAN = {
     "The graph is too large to read, so this is the plan alone.": "Граф слишком велик, поэтому показано только решающее дерево.",
     # Notes on searches
     "{typed} has no way; did you mean {meant}?": "Для {typed} нет ни одного способа; может быть, имелось в виду {meant}?",
+    "Not to be had, so nothing is made from them: {nodes}.": "Получить нельзя, поэтому из этого ничего не делается: {nodes}.",
     "Forbidden: {nodes}.": "Запрещено: {nodes}.",
     "Every state within reach that has a finite estimate was tried.": "Исследованы все достижимые состояния с конечной оценкой.",
     "No runners-up are listed, since the best plan is not proved.": "Следующие решения не показаны, так как оптимальность лучшего не доказана.",

@@ -1,5 +1,6 @@
 """Names as they stand in cells, and the guard that keeps them from being taken for formulas."""
 
+import re
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -11,6 +12,8 @@ from subgoal.model.errors import SubgoalError, quote
 NO_NAME: Final = -1
 
 _PLAIN_FORMS: Final = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+# Padding, a soft hyphen, spaces of no width and marks of direction: exports leave them in cells.
+_INVISIBLE: Final = re.compile("[\0\xad\u200b\u200e\u200f\u2060\ufeff]")
 _FORMULA_STARTS: Final = ("=", "+", "-", "@", "\t", "\r")
 _TOTALS: Final = ("total", "totals", "subtotal", "grand total", "итого", "всего")
 SHEET_ERRORS: Final = (
@@ -43,7 +46,7 @@ def is_total(name: str) -> bool:
 
 
 def cleaned(text: str) -> str:
-    return plain_name(text.replace("\u200b", "").replace("\ufeff", ""))
+    return plain_name(_INVISIBLE.sub("", text))
 
 
 def narrowed(text: str) -> str:
