@@ -43,6 +43,9 @@ class Bratko:
     """An engine. `_path[:_depth + 1]` leads from the root to the tree being grown."""
 
     def __init__(self, explorer: Explorer, max_cost: float) -> None:
+        # These two come first, since __del__ reads them even if the rest fails.
+        self._widest: i64 = 1
+        self._bounds = vec[float]([max_cost])
         self.explorer = explorer
         self.expanded: i64 = 0
         self.generated: i64 = 1
@@ -54,10 +57,8 @@ class Bratko:
         self._graph = explorer.graph
         self._path = vec[Tree]([self.root])
         self._depth: i64 = 0
-        self._bounds = vec[float]([max_cost])
         self._is_ancestor = flags(explorer.graph.node_count())
         self._hidden: i64 = explorer.graph.ids.find(REQUEST)
-        self._widest: i64 = 1
         self._children: list[Tree] = []
         self._discarded = [self.root]
         self._revised: list[tuple[Tree, int]] = []
