@@ -91,6 +91,7 @@ def test_what_has_two_readings_gets_a_message(text, message):
         ("Level,Part,Qty,Each|1,A,2,|2,B,6,1|,Total,,6", {"amount": "Qty"}, 12),
         ("Level,Part,Qty,Each,Mfr|1,A,2,,|2,B,3,1,X|2,B,3,1,Y", {"Mfr": ""}, 12),
         ("Tiefe,Part,Qty,Price|1,A,2,|2,B,3,1", {"level": "Tiefe"}, 6),
+        ("Bolt,4,3|Nut,2,1", {"amount": "B", "price": "C"}, 14),
     ],
 )
 def test_an_option_settles_it(text, columns, cost):
@@ -100,6 +101,11 @@ def test_an_option_settles_it(text, columns, cost):
 def test_namesakes_stay_apart_and_one_part_is_pooled():
     text = "Ref,Value,Footprint,Qty|R1,10k,0603,1|R2,10k,0805,2|R3,10k,0603,4|R4,10K,0603,8"
     assert bought(table(text)) == {"10k": 5, "10k (0805)": 2, "10K": 8}
+
+
+def test_a_cut_list_keeps_its_lengths_apart():
+    text = "Item No.,Qty,Length,Part number|1,1,14,L-25|2,2,6,L-25|3,4,14,L-25"
+    assert bought(table(text)) == {"L-25": 5, "L-25 (6)": 2}
 
 
 def test_the_sum_so_far_and_the_files_own_total():

@@ -9,17 +9,16 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from subgoal.formats.tables.layout.header import find_header
+from subgoal.formats.tables.aligned import with_tabs
+from subgoal.formats.tables.layout.header import MOST_TITLE_ROWS, find_header
 from subgoal.model.errors import SubgoalError, quote
 
 Rows = Callable[[bool], Iterator[list[Any]]]  # from the top; with leading spaces kept, or not
 
-MOST_TITLE_ROWS = 50
 _SEPARATORS = ",;\t|"
 _SAMPLE = 1 << 16
 _BLOCK = 1 << 20
 _PADDING = re.compile(r",\t+")
-_COUNTED = re.compile(r"^ *(\d+) ?[x×] +(?=[^\W\d])", re.MULTILINE)
 
 
 class Sheet(NamedTuple):
@@ -32,9 +31,9 @@ class Sheet(NamedTuple):
 
 
 def delimited_sheet(text: str, source: str, wanted: Iterable[str]) -> Sheet:
-    """Its separator is the one that gives the best header. Lines such as "4x Screw" need none."""
+    """Its separator is the one that gives the best header."""
 
-    def sheet(separator: str) -> Sheet:
+    def sheet(text: str, separator: str) -> Sheet:
         top: list[list[Any]] = []
         with suppress(csv.Error):  # the full read will name the row
             top.extend(
@@ -52,10 +51,10 @@ def delimited_sheet(text: str, source: str, wanted: Iterable[str]) -> Sheet:
 
     unpadded = _PADDING.sub(",", text[:_SAMPLE])
     present = [separator for separator in _SEPARATORS if separator in unpadded]
-    if not present and all(_COUNTED.match(line) for line in text.splitlines() if line.strip()):
-        text = _COUNTED.sub(r"\1,", text)
-        text = f"Qty,Name\n{text}" if text.strip() else text
-    return max(map(sheet, present or [","]), key=fit)
+    best = max((sheet(text, separator) for separator in present or [","]), key=fit)
+    if fit(best)[0] < 2 and (tabbed := with_tabs(text, wanted)):
+        return sheet(tabbed, "\t")
+    return best
 
 
 def _rows(text: str, separator: str, keeps_indents: bool) -> Iterator[list[Any]]:

@@ -14,6 +14,7 @@ from subgoal.formats.tables.layout.columns import Column, Columns, Doubt, choose
 from subgoal.formats.tables.layout.header import find_header
 from subgoal.formats.tables.layout.headings import Heading
 from subgoal.formats.tables.layout.record import Layout
+from subgoal.formats.tables.layout.unheaded import supposed_header
 from subgoal.formats.tables.sheets import Sheet, despite_inch_marks
 from subgoal.model.errors import FormatError, SubgoalError, option, quote
 from subgoal.model.notes import listing
@@ -29,7 +30,7 @@ class Table:
         self, sheet: Sheet, given: dict[str, str], lay_out: Callable[[Columns], Layout]
     ) -> None:
         wanted = [header for header in given.values() if header]
-        header = find_header(sheet.top, wanted)
+        header = find_header(sheet.top, wanted) or supposed_header(sheet.top, wanted)
         if header is None:
             raise FormatError(sheet.source, None, _no_header(sheet, wanted))
         self._sheet, self._header = sheet, header
@@ -59,7 +60,7 @@ class Table:
             shown = self._header.headings[:_MOST_SHOWN_HEADERS]
             found = ", ".join(quote(one.text) for one in shown if one.text)
             cause = f"{doubt} (the header is {found})"
-            raise FormatError(self._sheet.source, f"row {self._header.row}", cause) from None
+            raise FormatError(self._sheet.source, f"row {self._header.row or 1}", cause) from None
         except FormatError:
             raise
         except ArithmeticError:
@@ -100,7 +101,7 @@ class Table:
             raise FormatError(self._sheet.source, place, cause) from None
 
     def _fed_from(self, rows: Iterator[list[Any]], builder: B) -> B:
-        *_, cells = islice(rows, self._header.row)
+        *_, cells = [], *islice(rows, self._header.row)
         with self.refusing():
             feed(builder, rows, cells, self._header.row, self._sheet.source)
         return builder

@@ -14,8 +14,8 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVis
 from subgoal.core.spelling import unknown_name_error
 from subgoal.formats.tables import markup
 from subgoal.formats.tables.cells.names import Uncomputed
-from subgoal.formats.tables.layout.header import find_header
-from subgoal.formats.tables.sheets import MOST_TITLE_ROWS, Sheet
+from subgoal.formats.tables.layout.header import MOST_TITLE_ROWS, find_header
+from subgoal.formats.tables.sheets import Sheet
 from subgoal.model.errors import FormatError, quote
 
 _LARGEST_UNPACKED = 2 << 30

@@ -1,5 +1,6 @@
 """The rows of a list that are no parts: totals, headings and remarks; and cells past the header."""
 
+from itertools import takewhile
 from math import isnan
 from typing import Any, NamedTuple
 
@@ -7,6 +8,7 @@ from subgoal.formats.tables.builders.lines import HEADING, SUM, Lines
 from subgoal.formats.tables.builders.row_reader import NONE, text_at
 from subgoal.formats.tables.builders.rows import too_long_error
 from subgoal.formats.tables.cells import phrases
+from subgoal.formats.tables.cells.counted import DESIGNATOR
 from subgoal.formats.tables.cells.names import shown_text
 from subgoal.formats.tables.cells.numbers import BLANK, Numbers
 from subgoal.formats.tables.layout.headings import heading_of
@@ -96,7 +98,8 @@ class Asides:
         texts = [
             text for text in map(shown_text, row[::-1]) if text != count or not text.isdecimal()
         ]
-        return self._first_figure([t.rpartition(":")[2] for t in texts]) if self._money else BLANK
+        figures = [text.replace("=", ":").rpartition(":")[2] for text in texts]
+        return self._first_figure(figures) if self._money else BLANK
 
     def _total_label(self, words: list[str], name: str, amount: float, lines: Lines) -> str:
         labels = [word for word in words[:3] if len(word) < 80 and phrases.mentions_total(word)]
@@ -120,8 +123,17 @@ class Asides:
                 raise SubgoalError("a second table starts here, with other columns: give it a file")
         return True
 
+    def _with_designators_joined(self, row: list[Any], extra: int) -> list[Any]:
+        """R1,R2,R3 with no quotes around it."""
+        first = self._layout.column_of.get("designator", len(row))
+        texts = list(map(shown_text, row[first : first + extra + 1]))
+        letters = [found[1] if (found := DESIGNATOR.fullmatch(one)) else None for one in texts]
+        count = len(list(takewhile(lambda one: one and one == letters[0], letters)))
+        return [*row[:first], ",".join(texts[:count]), *row[first + count :]] if count > 1 else row
+
     def fitted(self, row: list[Any], named: int) -> list[Any]:
         """Cells past the header are harmless, unless a stray separator has pushed numbers there."""
+        row = self._with_designators_joined(row, len(row) - named)
         texts = list(map(shown_text, row))
         extra = [*texts, ""].index("", named) - named
         if extra == 0 or not self._figures or any(map(phrases.is_total, texts)):
@@ -132,7 +144,7 @@ class Asides:
             if is_pushed or not any(self._is_words(row[one + shift]) for one in self._figures):
                 joined = ", ".join(texts[first - 1 : first + shift])
                 return [*row[: first - 1], joined, *row[first + shift :]]
-        after = row[self._figures[-1] + 1]
+        after = row[self._layout.first_of_words_after(self._figures[-1])]
         is_figure = isinstance(after, str) and after.strip() and not self._is_words(after)
         if is_figure and named >= len(self._layout.headings):
             raise too_long_error(len(row), named)

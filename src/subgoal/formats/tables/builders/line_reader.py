@@ -1,8 +1,7 @@
 """Reads the rows of a flat list or a list in levels."""
 
-import re
 from math import isnan
-from typing import Any, Final, final
+from typing import Any, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -13,6 +12,7 @@ from subgoal.formats.tables.builders.market import Offer
 from subgoal.formats.tables.builders.row_reader import NONE, RowReader, text_at
 from subgoal.formats.tables.builders.rows import Builder
 from subgoal.formats.tables.cells import phrases
+from subgoal.formats.tables.cells.counted import DESIGNATOR, counted_name, designator_count
 from subgoal.formats.tables.cells.nesting import indent_of, unindented
 from subgoal.formats.tables.cells.numbers import BLANK, Numbers, is_line_total
 from subgoal.formats.tables.cells.phrases import is_nothing, may_be_marked
@@ -20,21 +20,6 @@ from subgoal.formats.tables.layout.columns import choose
 from subgoal.formats.tables.layout.record import Layout
 from subgoal.model.errors import SubgoalError, quote
 from subgoal.model.ways import tidy
-
-_DESIGNATOR: Final = re.compile(r"([A-Za-z_]+)\$?(\d+)\w*(?:\s*(?:[-–~]|\.\.+)\s*(?:\1)?(\d+)\b)?")
-
-
-def designator_count(text: str) -> float:
-    """R1, R2 and R5-R7 are five. X2 is a crystal, but x2 is two."""
-    if text[:1] in ("x", "×") and text[1:].isdecimal():
-        return float(text[1:])
-    if text.isalnum():
-        return 1.0
-    count = 0
-    for _, first, last in _DESIGNATOR.findall(text):
-        is_range = 0 < len(last) < 6 and len(first) < 6 and int(last) > int(first)
-        count += int(last) - int(first) + 1 if is_range else 1
-    return float(max(count, len([piece for piece in text.split(",") if piece.strip()])))
 
 
 @final
@@ -59,6 +44,7 @@ class LineReader(Builder):
         self._indented: i64 = NONE if layout.indented is None else layout.indented
         self._is_under_unfitted = False
         self._awaits_product = layout.starts_with_product
+        self._has_counted_names = layout.has_counted_names
 
     def fitted(self, row: list[Any], named: i64) -> list[Any]:
         return self._asides.fitted(row, named)
@@ -75,6 +61,9 @@ class LineReader(Builder):
             self._awaits_product = False
             self._add_aside(row, number, Aside(HEADING, name))
             return
+        count = BLANK
+        if self._has_counted_names:
+            name, count, _ = counted_name(name, False)
         label = self._label_before(row) if len(name) > 0 else ""
         if label and (
             name.isdecimal() or self.lines.is_sum_of_amounts(self._glance_at(row, self._amount))
@@ -82,7 +71,7 @@ class LineReader(Builder):
             name = label  # the row counts the parts
         is_marked = may_be_marked(name)
         is_called_total = is_marked and phrases.mentions_total(name)
-        if is_called_total or len(name) == 0 or not self._is_surely_part(row):
+        if is_called_total or len(name) == 0 or not (count > 0.0 or self._is_surely_part(row)):
             amount = self._glance_at(row, self._amount)
             if aside := self._asides.of(row, name, amount, self.lines):
                 self._add_aside(row, number, aside)
@@ -93,7 +82,7 @@ class LineReader(Builder):
             if not isnan(figures[0] + figures[1]):
                 self.lines.unfitted.append(figures)
             return
-        self._add_part(row, number, name, details)
+        self._add_part(row, number, name, details, count)
         if is_called_total or label:
             self.lines.called_totals.add(self.lines.count() - 1)
 
@@ -114,7 +103,7 @@ class LineReader(Builder):
             return True
         if self._has_levels:
             return self._glance_at(row, self._place) >= 0.0
-        return _DESIGNATOR.match(text_at(row, self._designator)) is not None
+        return DESIGNATOR.match(text_at(row, self._designator)) is not None
 
     def _is_unfitted(self, row: list[Any], name: str, details: str, is_marked: bool) -> bool:
         is_marked = is_marked or may_be_marked(details)
@@ -145,8 +134,8 @@ class LineReader(Builder):
             self.lines.place.append(text_at(row, self._place))
         return self.lines.add(number, kind, name, details, amount)
 
-    def _add_part(self, row: list[Any], number: i64, name: str, details: str) -> None:
-        amount = self._cells.amount(row)
+    def _add_part(self, row: list[Any], number: i64, name: str, details: str, count: float) -> None:
+        amount = self._cells.amount(row) if isnan(count) else count
         if amount < 0.0:
             raise SubgoalError(f"the amount must be more than zero, not {tidy(amount)}")
         if isnan(amount) and self._cells.may_be_one_lot:  # the buyer will want the words

@@ -29,7 +29,6 @@ NONE: Final = -1
 
 _FRACTION: Final = re.compile(r"(\d*)\s*/\s*(\d+)\s*(.*)")
 _REMARK: Final = re.compile(r"\(.*\)$|\*+$")
-_WORDS: Final = re.compile(r"[^\d%]+")
 _BASIS: Final = re.compile(r"[/(]|[^\W\d]{2}")
 _UP_TO: Final = re.compile(r"(?:[-–~]|to)\s*[^\w\s]?\d[\d.,]*\D*")  # the rest of $5-$10 each
 _AND_MORE: Final = re.compile(r"\+\s*(\d*)\s*[^\W\d]*")  # the rest of 10+ and of 8 + 2 spare
@@ -231,7 +230,7 @@ class RowReader:
 
     def _money_with_tail(self, number: float, cell: Any, role: str) -> float:
         tail = self._numbers.tail
-        is_words = self.is_lenient and _WORDS.fullmatch(tail) is not None
+        is_words = self.is_lenient and tails.is_words(tail)
         if isnan(number):
             if key_of(tail) in phrases.FREE:
                 return 0.0

@@ -1,4 +1,4 @@
-"""Names with their amounts in the same cell: "4x Plank + 2x Nail"."""
+"""Cells that name parts and count them too: "4x Plank + 2x Nail", or "R1, R4-R6"."""
 
 import re
 from typing import Final
@@ -11,10 +11,27 @@ from subgoal.formats.tables.cells.units import NO_UNIT, Unit, known_unit
 Counted = tuple[str, float, Unit]
 
 _NUMBER: Final = r"(\d+(?:\.\d+)?)"
-_TIMES_BEFORE: Final = re.compile(rf"{_NUMBER}\s*(?:[xXх]\s|[×*]|x(?=[A-Z][a-z]))\s*(\D.*)")
+_SIZE: Final = re.compile(r"[\d.]+(?: ?(?:[cm]?m|in|x.*))?")  # the rest of 2x 40 mm
+_TIMES_BEFORE: Final = re.compile(
+    rf"{_NUMBER}\s*(?:[xXх]\s|[×*]|x(?=[A-Z][a-z]))\s*(\D.*|[\d.]++(?![cm]?m\b|x)[^\W\d].*)"
+)
 _TIMES_AFTER: Final = re.compile(rf"(.*?[^\d\s]|.*\d(?=\s[x×]\d))(?:\s[xх]|\s*[×*])\s*{_NUMBER}")
 _BARE_BEFORE: Final = re.compile(rf"{_NUMBER}\s*(\w*)\s+(.+)")
 _BARE_AFTER: Final = re.compile(rf"(.+?)\s*(?:[:=]\s*|\(x?){_NUMBER}\)?")
+DESIGNATOR: Final = re.compile(r"([A-Za-z_]+)\$?(\d+)\w*(?:\s*(?:[-–~]|\.\.+)\s*(?:\1)?(\d+)\b)?")
+
+
+def designator_count(text: str) -> float:
+    """R1, R2 and R5-R7 are five. X2 is a crystal, but x2 is two."""
+    if text[:1] in ("x", "×") and text[1:].isdecimal():
+        return float(text[1:])
+    if text.isalnum():
+        return 1.0
+    count = 0
+    for _, first, last in DESIGNATOR.findall(text):
+        is_range = 0 < len(last) < 6 and len(first) < 6 and int(last) > int(first)
+        count += int(last) - int(first) + 1 if is_range else 1
+    return float(max(count, len([piece for piece in text.split(",") if piece.strip()])))
 
 
 def counted_names(text: str, is_list: bool) -> list[Counted]:
@@ -57,7 +74,7 @@ def counted_name(text: str, is_list: bool) -> Counted:
     while _is_digit(text, digits):
         digits += 1
     is_usual_form = 0 < digits < len(text) - 2 and text[digits : digits + 2] == "x "
-    if is_usual_form and not _is_digit(text, digits + 2):
+    if is_usual_form and not (_is_digit(text, digits + 2) and _SIZE.fullmatch(text, digits + 2)):
         return text[digits + 2 :], float(text[:digits]), NO_UNIT
     if digits == 0 and not (is_list or "x" in text or "*" in text or not text.isascii()):
         return text, BLANK, NO_UNIT

@@ -46,5 +46,12 @@ def is_conversion(tail: str, own_currency: str) -> bool:
 
 
 def is_breakdown(tail: str) -> bool:
-    """What follows a line total in "$8 ($4 each)"."""
-    return tail.startswith("(") and is_conversion(tail, "")
+    """What follows a line total in "$8 ($4 each)" and "4 (MOQ 5)", but not in "$8 (+$3 post)"."""
+    is_addition = "+" in tail or _REMARK_OF_MORE.match(tail) or phrases.is_fee(tail)
+    return _REMARK.fullmatch(tail) is not None and has_figure(tail) and not is_addition
+
+
+def is_words(text: str) -> bool:
+    """With no figure, except in a remark at its end: "on request (about 5,000)"."""
+    words = _REMARK.sub("", text)
+    return "%" not in words and not has_figure(words) and bool(words or not has_figure(text))

@@ -29,12 +29,13 @@ CONTAINERS = """
 # What may follow a price.
 ROUGHLY = "est, estimate, estimated, expected, approx, net, owned, used, new, free"
 QUANTITIES = "qty, quantity, quantities"
+LENGTHS = "length, length mm, length cm, length m, length in, cut length, длина"
 ESTIMATES = "est, estimate, estimated, approx, approximate"
 TOOLS = "tool, reusable, catalyst, not consumed, kept, returned"
 TOTALS = "total, totals, subtotal, subtotals, grandtotal, итого, итог, всего"
 SUMS = """
     sum, summe, gesamt, gesamtsumme, totaal, totale, suma, toplam, сумма, 合計, 合计, 总计, 小計,
-    小计, 합계
+    小计, 합계, 總計, 총계, razem, celkem, totalt, summa, yhteensa, valisumma, osszesen, разом
 """
 SUBTOTALS = "sub, subtotal, subtotals, section, 小計, 小计"
 # What may stand beside one of TOTALS in the label of a row that is surely no part.
@@ -50,7 +51,8 @@ SUMMARIES = """
 SUMMARY_COMPANY = "to, for, buy, purchase, pay, spend, build, whole, requested, over"
 FEES = """
     shipping, delivery, postage, freight, handling, tax, taxes, vat, gst, duty, customs, tariff,
-    fee, fees, discount, coupon, доставка, ндс, скидка, versand
+    fee, fees, discount, coupon, доставка, ндс, скидка, versand, mwst, envio, iva, frete, tva,
+    livraison, spedizione, kargo, kdv, toimitus, alv, frakt, moms, 运费, 送料, 배송비
 """
 WITH_OR_WITHOUT = """
     with, w, without, incl, including, inc, inclusive, excl, excluding, ex, before, after, pre,

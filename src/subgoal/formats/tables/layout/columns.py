@@ -6,6 +6,7 @@ from functools import cached_property
 from math import isnan
 from typing import Any
 
+from subgoal.formats.tables.cells.counted import counted_name
 from subgoal.formats.tables.cells.names import shown_text
 from subgoal.formats.tables.cells.nesting import without_exponent
 from subgoal.formats.tables.cells.numbers import Numbers, has_currency
@@ -90,6 +91,11 @@ class Column:
     @cached_property
     def is_designators(self) -> bool:
         return _most(_DESIGNATORS.match(text) for text in self.filled)
+
+    @cached_property
+    def is_counted(self) -> bool:
+        """As in 4x Leg."""
+        return _most(counted_name(text, False)[0] != text for text in self.filled)
 
     @cached_property
     def is_line_numbers(self) -> bool:

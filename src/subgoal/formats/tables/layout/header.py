@@ -11,7 +11,9 @@ from subgoal.formats.tables.cells.numbers import Numbers
 from subgoal.formats.tables.cells.phrases import is_total, key_of
 from subgoal.formats.tables.layout.headings import GUESSED, Heading, heading_of
 
-_FIGURE = re.compile(r"[^\w#№]*+\d[\d\W]*+|.*://.*", re.DOTALL)
+MOST_TITLE_ROWS = 50
+
+_FIGURE = re.compile(r"[^\w#№]*+\d[\d\W]*+|.*://.*|\d+ ?[x×] .+", re.DOTALL)
 
 
 class Header(NamedTuple):
@@ -23,8 +25,11 @@ class Header(NamedTuple):
     """Totals that stand above it or beside it."""
 
     def fit(self) -> tuple[float, int]:
-        guessed = sum(bool(one.kind) and one.rank == GUESSED for one in self.headings)
-        return self.known - guessed / 2, self.known - _width([one.text for one in self.headings])
+        unknown = _width([one.text for one in self.headings]) - self.known
+        return self.known - self.guessed() / 2, -unknown
+
+    def guessed(self) -> int:
+        return sum(bool(one.kind) and one.rank >= GUESSED for one in self.headings)
 
 
 def find_header(top: list[list[Any]], wanted: Iterable[str]) -> Header | None:
@@ -46,7 +51,9 @@ def find_header(top: list[list[Any]], wanted: Iterable[str]) -> Header | None:
         may_fit = 3 * figures < len(filled) and (not best or len(filled) >= best.known)
         if may_fit and (not keys or keys <= set(map(key_of, filled))):
             header = _header(number, texts, keys, list(stated))
-            if _is_likely(header, top, data_widths) and (not best or header.fit() > best.fit()):
+            is_data = figures > 0 and header.known - header.guessed() < 2
+            is_better = not is_data and (not best or header.fit() > best.fit())
+            if is_better and _is_likely(header, top, data_widths):
                 if header.known == max(map(len, top)) > 1:
                     return header  # no row can do better
                 best, data_widths = header, []
@@ -56,9 +63,14 @@ def find_header(top: list[list[Any]], wanted: Iterable[str]) -> Header | None:
     return best
 
 
+def is_figure(text: str) -> bool:
+    """A number, a link or a counted name: what data has, and a header has not."""
+    return _FIGURE.fullmatch(text) is not None
+
+
 def _count_figures(texts: list[str], keys: set[str]) -> int:
     """Price breaks, as 1-9 and 10+, are headers where there are several."""
-    figures = [text for text in texts if _FIGURE.fullmatch(text) and key_of(text) not in keys]
+    figures = [text for text in texts if is_figure(text) and key_of(text) not in keys]
     are_breaks = len(figures) > 1 and figures[-1].endswith("+")
     return 0 if are_breaks and all(heading_of(text).kind for text in figures) else len(figures)
 

@@ -31,23 +31,29 @@ HEADERS = {
     "material": """
         material, материал; raw material, material id, material code, material name, matnr
     """,
-    "part": "part, деталь; parts, teil, piece, pieza, peca",
+    "part": """
+        part, деталь; parts, teil, piece, pieza, peca, parca, czesc, dil, onderdeel, alkatresz, osa,
+        零件, 部件, 元件, 器件, 部品, 부품
+    """,
     # What else names a part
     "name": """
         item name, product name, name, наименование, название, товар, предмет; part name, items,
         title, what, article, artikel, bezeichnung, benennung, nom, nombre, nome, nazwa, nazev,
-        naam, articulo, номенклатура, 名称, 品名, 部品名, 商品名, 품명; element
+        naam, articulo, номенклатура, 名称, 品名, 部品名, 商品名, 품명, 名前, 品目, 품목, 부품명,
+        物料, 物品, 项目, 項目, назва, найменування, namn, navn, nimi, nev, megnevezes, denumire,
+        nama, nama barang, ten, urun, malzeme; element, elemento, particular, particulars
     """,
     "number": """
         part number, part no, part num, pn, item code, part id, part code, артикул, teilenummer,
-        artikelnummer, 料号, 料號, 品番, 품번; sku, item id, mpn, manufacturer part,
+        artikelnummer, 料号, 料號, 品番, 품번, osanumero; sku, item id, mpn, manufacturer part,
         manufacture part number, mfr no, mfg no, mfr part, mfg part, model, 型号, 型番; lcsc,
         lcsc part, digikey, mouser, mouser no, farnell, supplier part, order code, code, код
     """,
     "value": "value, val, comment, designation, номинал, wert, valeur, valor, identificacion",
     "description": """
-        description, desc, описание, beschreibung, descripcion, descricao, descrizione, 描述;
-        specification, specifications, spec, specs, details, device, libref, 规格, 規格
+        description, desc, описание, beschreibung, descripcion, descricao, descrizione, 描述, opis,
+        popis, omschrijving, beskrivning, beskrivelse, kuvaus, aciklama, deskripsi, 説明, 说明,
+        설명; specification, specifications, spec, specs, details, device, libref, 规格, 規格
     """,
     "detail": """
         footprint, package, size, dimensions, color, colour, type, manufacturer, huella, корпус,
@@ -93,18 +99,19 @@ HEADERS = {
     """,
     # How much
     "quantity": """
-        quantity, qty, количество, кол-во, bom quantity per assembly;
-        qty required, required qty, qty needed,
-        quantity required, quantity needed, qty per, quantity per, qty per assembly,
+        quantity, qty, количество, кол-во, bom quantity per assembly; qty required, required qty,
+        qty needed, quantity required, quantity needed, qty per, quantity per, qty per assembly,
         per assembly qty, count, units, pcs, input qty, input quantity, кол, расход, норма,
         норма расхода, qnty, qnt, quan, quant, qtty, q, cnt, pieces, no of units, number of units,
         no of pieces, no required, number required, number needed, no off, nos, anzahl, menge,
         stuck, stuckzahl, stk, quantite, qte, cantidad, cant, quantidade, qtd, qtde, quantita, qta,
         aantal, antal, ilosc, pocet, mnozstvi, adet, miktar, jumlah, so luong, кількість, шт, 数量,
-        數量, 個数, 用量, 수량
+        數量, 個数, 用量, 수량, 个数, 員数, 개수, maara, kpl, antall, darab, mennyiseg, cantitate,
+        kolicina, ks, szt, kuantitas, quantitat, unidades, ποσότητα, จำนวน, الكمية, تعداد, כמות,
+        how many
     """,
     "amount": "amount; amt",
-    "count": "number",
+    "count": "number; needed, required, reqd, used, usage, unit usage",
     "line quantity": "bom line ids product qty, bom lines quantity",
     "order quantity": """
         order qty, order quantity, qty ordered, qty to order, qty to buy, to buy; packs,
@@ -136,16 +143,21 @@ HEADERS = {
         price per unit, cost per unit, purchase price, buy price, цена за шт, цена за штуку,
         цена за ед, per unit, standard cost, standard price, std cost, einzelpreis, stuckpreis,
         prix unitaire, pu, precio unitario, preco unitario, valor unitario, prezzo unitario,
-        birim fiyat, harga satuan, don gia, 单价, 單價, 単価, 단가
+        birim fiyat, harga satuan, don gia, 单价, 單價, 単価, 단가, yksikkohinta, styckpris,
+        enhetspris, stuksprijs, cena jednostkowa, cena za kus, pret unitar, egysegar
     """,
-    "price": "price, цена; prices, preis, prix, precio, preco, prezzo, prijs, cena, fiyat, 价格",
+    "price": """
+        price, цена; prices, preis, prix, precio, preco, prezzo, prijs, cena, fiyat, 价格, pris,
+        hinta, harga, pret, ціна, 가격, 値段
+    """,
     "rate": "rate",
     "cost": "cost, стоимость; costs, kosten, cout, costo, coste, custo, koszt",
     "pack price": "pack price, цена за упаковку, цена упаковки",
     "total": """
         total, line total, total price, total cost, extended price, extended cost, extended, ext,
         subtotal, sum, order price, сумма, итого, всего, gesamt, gesamtpreis, summe, importe,
-        montant, totale, totaal, 金额, 金額, 小计, 小計, 总价, 合计, 合計, 금액
+        montant, totale, totaal, 金额, 金額, 小计, 小計, 总价, 合计, 合計, 금액, 합계, toplam,
+        tutar, razem, celkem, totalt, summa, yhteensa, thanh tien, сума
     """,
     "per": "per, price per, priced per, price uom, price basis, pricing unit, preiseinheit",
     "currency": "currency, curr, валюта, wahrung",
@@ -227,7 +239,8 @@ CLUES = (
     ("order quantity", f"order|orders|ordered|buy|purchase|purchased {_QUANTITY}|amount"),
     ("unit", "uom"),
     ("quantity", f"{_QUANTITY}|amount"),
-    ("quantity", "no|number|num needed|required|used|per"),
+    ("quantity", "no|number|num needed|required|reqd|req|used|per"),
+    ("quantity", "수량|數量|quantite|quantidade|quantita|aantal|antal|ilosc|pocet|adet"),
     ("unit", "unit measure|measurement"),
     ("other", "type|category|class|group|supplier|vendor parent|child|component|product"),
     ("parent", "parent"),
@@ -236,7 +249,7 @@ CLUES = (
     ("designator", "designator|designators|refdes"),
     ("level", "level bom"),
     ("component", "component|input id|no|number|code|sku|item|part|name"),
-    ("assembly", "assembly id|no|number|code|name"),
+    ("assembly", "assembly|assy|asm id|no|number|code|name|pn"),
     ("number", f"{_PART}|order|mfr|mfg|manufacturer|supplier|vendor no|number|num|nr|code|id|pn"),
     ("number", "mpn|sku|pn|lcsc|型号|型番|编码"),
     ("other", "supplier|vendor|manufacturer|store|file|category|sheet"),

@@ -69,8 +69,10 @@ def heading_of(text: str) -> Heading:
     elif kind in ("unit price", "total") and heading.unit.is_measure and len(rest) == 1:
         is_money = heading.currency or not _PER.isdisjoint(words_in(spelled))
         kind = kind if is_money else "measure"  # as in "Total (kg)"
-    if kind == "quantity" and (heading.number or 1) > 1:
-        rank = GUESSED  # that for five boards ranks below that for one
+    if kind == "quantity" and heading.currency:
+        kind = "unit price"  # as in "Stk (€)"
+    elif kind == "quantity" and (heading.number or 1) > 1:
+        rank = GUESSED + 1  # that for five boards ranks below that for one
     bare_head = "".join(word for word in words_in(head) if word not in CURRENCY_OF)
     edge_role, edge_rank = _EDGE_ROLES.get(bare_head, ("", 0))
     return heading._replace(kind=kind, rank=rank, edge_role=edge_role, edge_rank=edge_rank)

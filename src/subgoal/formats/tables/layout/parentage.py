@@ -4,11 +4,13 @@ Few headers say so for certain. Beside Part, Material may be what the part is ma
 remark on it, and Item may be a product, a category or a line number.
 """
 
+from itertools import permutations
 from typing import NamedTuple
 
 from subgoal.formats.tables.cells.counted import counted_names
 from subgoal.formats.tables.cells.names import shown_text
 from subgoal.formats.tables.cells.phrases import is_subtotal, is_total, words_in
+from subgoal.formats.tables.cells.units import known_unit
 from subgoal.formats.tables.layout.columns import Column, Columns, Doubt, choose, rivals
 
 _MAKERS = ("item", "assembly", "product")
@@ -101,6 +103,9 @@ def _correct_kinds(columns: Columns) -> None:
         is_key = first.place == 0 and first.header.lower().endswith("id")
         if is_key and 2 * len(set(first.filled)) <= len(first.filled):
             first.kind = "product"  # of whatever trade, as in assay_id
+    for column, beside in permutations(columns.filled("", "number", "name")[:4], 2):
+        if not columns.of("parent", *_MAKERS, "level") and _stands_over(column, beside):
+            column.kind = "assembly"
     if columns.filled("ingredients") and not columns.of(*_PARENTS):
         for column in columns.filled("line")[:1]:
             column.kind = "line" if column.is_line_numbers else "product"
@@ -111,6 +116,14 @@ def _correct_kinds(columns: Columns) -> None:
             column.filled
         ):
             column.kind = "ingredients"
+
+
+def _stands_over(parent: Column, child: Column) -> bool:
+    """Whatever their headers: each parent but the first is a child of another."""
+    owners = set(parent.filled)
+    parts = {other for one, other in zip(parent.texts, child.texts, strict=True) if one != other}
+    is_grouped = 1 < len(owners) < len(set(child.filled)) and not child.is_bare_numbers
+    return is_grouped and len(owners - parts) == 1 and len(parent.filled) == len(child.filled)
 
 
 def _preferring_filled(found: list[Column]) -> list[Column]:
@@ -179,7 +192,7 @@ def _is_parent_and_child(columns: Columns, parent: Column, child: Column) -> boo
     if links.parents > 1 and _is_one_build(columns):
         return False
     if not is_worded_so:
-        return (is_given and links.parents == 1) or _is_grouped(parent, child, links)
+        return (is_given and links.parents == 1) or _is_grouped(columns, parent, child, links)
     is_row_for_row = links.parents == links.rows == len(parent.filled) > 2
     if is_row_for_row and parent.kind == "item" and not columns.of("way", "recipe", "makes"):
         raise _two_shapes(parent, child)
@@ -205,10 +218,12 @@ def _is_one_build(columns: Columns) -> bool:
     return is_sections and bool(designators or sum(not is_subtotal(text) for text in labels) == 1)
 
 
-def _is_grouped(parent: Column, child: Column, links: _Links) -> bool:
+def _is_grouped(columns: Columns, parent: Column, child: Column, links: _Links) -> bool:
     """Where the words leave it open, a parent has to stand over several children."""
     if parent.kind in ("product", "assembly", "recipe"):
-        return not (child.kind == "material" and links.parents == links.rows > 1)
+        units = [known_unit(text) for column in columns.of("unit") for text in column.filled]
+        is_weighed = bool(units) and all(unit.is_measure for unit in units)  # as materials are
+        return is_weighed or not (child.kind == "material" and links.parents == links.rows > 1)
     if parent.place > child.place or links.owned == 0:
         return False
     if parent.kind != "item" and 2 * links.owned <= links.rows:

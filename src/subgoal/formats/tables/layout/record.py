@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import count
 
 from subgoal.formats.tables.layout.headings import Heading
 from subgoal.model.errors import SubgoalError, quote
@@ -34,6 +35,8 @@ class Layout:
     names: list[int] = field(default_factory=list)
     """The columns that name a row's part, the best first."""
     remarks: list[int] = field(default_factory=list)
+    numeric: set[int] = field(default_factory=set)
+    """The columns that hold only numbers, used or not."""
     breaks: list[int] = field(default_factory=list)
     """Columns of prices, each from the quantity in its header upward."""
     ingredients: list[dict[str, int]] = field(default_factory=list)
@@ -65,6 +68,9 @@ class Layout:
 
     def has_money(self) -> bool:
         return bool(self.breaks or self.column_of.keys() & {"price", "pack-price", "total"})
+
+    def first_of_words_after(self, column: int) -> int:
+        return next(one for one in count(column + 1) if one not in self.numeric)
 
     def header(self, role: str) -> str:
         return self.headings[self.column_of[role]].text

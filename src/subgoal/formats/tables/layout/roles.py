@@ -8,7 +8,7 @@ from subgoal.formats.tables.cells.counted import counted_name
 from subgoal.formats.tables.cells.nesting import has_outline, is_closed_outline
 from subgoal.formats.tables.cells.numbers import CURRENCY_OF
 from subgoal.formats.tables.cells.units import NO_UNIT, known_unit
-from subgoal.formats.tables.layout import money, quantities
+from subgoal.formats.tables.layout import money, quantities, telltales
 from subgoal.formats.tables.layout.columns import (
     PRICE_KINDS,
     Column,
@@ -47,9 +47,14 @@ def is_one_build(columns: Columns) -> bool:
     is_to_be_filled_in = columns.of("quantity") and not columns.filled(*BEARING_ON_COST, "money")
     if has_amounts or columns.numeric("total") or (is_to_be_filled_in and not columns.given):
         return True
-    if _is_list_of_links(columns):
+    if _has_counted_names(columns) or _is_list_of_links(columns):
         return True
     return money.take_summed_prices(columns) or _take_costs_of_shopping(columns)
+
+
+def _has_counted_names(columns: Columns) -> bool:
+    is_uncounted = not (columns.filled(*AMOUNTS) or columns.role.keys() & {"amount", "designator"})
+    return is_uncounted and columns.is_open("amount") and columns.role["item"].is_counted
 
 
 def _is_list_of_links(columns: Columns) -> bool:
@@ -88,8 +93,12 @@ def assign_list(columns: Columns, layout: Layout) -> None:
         if is_alternate and column.says(phrases.YES, phrases.NO) and not column.is_numeric:
             column.kind = "unfitted"
     is_nested = _has_places(columns)
+    layout.has_counted_names = _has_counted_names(columns)
     if not is_nested and "level" not in columns.given:
         layout.indented = indented_column(columns, layout.names)
+    for column in columns.numeric("") if not is_nested and columns.is_open("level") else ():
+        if column.place < columns.role["item"].place and telltales.may_be_levels(column):
+            raise unread(column)
     for column in columns.filled("total", "cost") if not is_nested else ():
         if column.says(phrases.YES, phrases.NO) and not column.values:
             column.kind = "fitted"  # as under In total
@@ -117,7 +126,7 @@ def assign_list(columns: Columns, layout: Layout) -> None:
         layout.starts_with_product = not is_nested and _starts_with_product(columns, amount)
         layout.amounts_are_extended = amount.kind == "total quantity"
         layout.amounts_may_be_extended = not is_given and not layout.amounts_are_extended
-    elif columns.is_open("amount") and "total" not in columns.role:
+    elif columns.is_open("amount") and not ("total" in columns.role or layout.has_counted_names):
         refuse_numbers_left_over(columns, "amount")
 
 
@@ -207,10 +216,9 @@ def _looks_like_shopping(columns: Columns, prices: list[Column]) -> bool:
     names = item.filled
     if not len(set(names)) == len(names) > 2:
         return False
-    is_counted = 2 * sum(counted_name(name, False)[0] != name for name in names) > len(names)
     used = [*columns.role.values(), *prices]
     others = [column for column in columns.all if column.filled and column not in used]
-    return is_counted or columns.has_links() or len(others) > (item.header == "item")
+    return columns.has_links() or len(others) > (item.header == "item")
 
 
 def assign_price_list(columns: Columns, layout: Layout) -> None:
@@ -236,6 +244,10 @@ def _is_seller(column: Column) -> bool:
     return column.kind != "other" or phrases.key_of(column.header) in phrases.SELLERS
 
 
+def _names_seller(column: Column) -> bool:
+    return not phrases.SELLERS.isdisjoint(phrases.words_in(column.header))
+
+
 def _falls_with(quantity: Column, columns: Columns) -> bool:
     """Whether each part's price goes down as its quantity goes up, as price breaks do."""
     for price in columns.numeric("unit price", "price", "cost")[:1]:
@@ -258,9 +270,12 @@ def _correct_kinds(columns: Columns) -> None:
         elif column.kind == "unit" and column.is_bare_numbers:
             column.kind = "unit price" if columns.of("quantity") else "quantity"
     for column in columns.filled("amount", "value", "", "total quantity"):
-        if column.is_money and column.is_bare_numbers | bool(column.kind):
+        if column.header == "RS" and min(map(len, column.filled)) > 5:
+            column.kind = "number"  # the distributor's order codes, not rupees
+        elif column.is_money and column.is_bare_numbers | bool(column.kind):
             column.kind = "total" if column.kind in ("amount", "total quantity") else "money"
-    for column in columns.filled("number") if not columns.filled(*_MONEY) else ():
+    sellers = [column for column in columns.filled("other") if _names_seller(column)]
+    for column in [*columns.filled("number"), *sellers] if not columns.numeric(*_MONEY) else ():
         if column.is_numeric and all(text[0] in CURRENCY_OF for text in column.filled):
             column.kind = "money"  # under a seller's name
     for column in columns.numeric("count"):

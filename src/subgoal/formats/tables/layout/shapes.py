@@ -6,8 +6,16 @@ from itertools import pairwise
 from subgoal.formats.tables.cells import phrases
 from subgoal.formats.tables.cells.counted import counted_names
 from subgoal.formats.tables.cells.nesting import has_outline, is_closed_outline, level_in
-from subgoal.formats.tables.layout import roles, terms
-from subgoal.formats.tables.layout.columns import Column, Columns, Doubt, choose, rivals, unread
+from subgoal.formats.tables.layout import roles, telltales, terms
+from subgoal.formats.tables.layout.columns import (
+    PRICE_KINDS,
+    Column,
+    Columns,
+    Doubt,
+    choose,
+    rivals,
+    unread,
+)
 from subgoal.formats.tables.layout.headings import GUESSED
 from subgoal.formats.tables.layout.indents import IN_SEVERAL_COLUMNS
 from subgoal.formats.tables.layout.parentage import parent_and_child
@@ -15,8 +23,8 @@ from subgoal.formats.tables.layout.record import Layout, Shape
 
 # The kinds of column that can name a part, the best first.
 NAMING = (
-    *("item", "name", "part", "component", "child", "product", "value", "number", "description"),
-    *("material", "ingredients", "assembly", "recipe", "parent", "detail"),
+    *("counted", "item", "name", "part", "component", "child", "product", "value", "number"),
+    *("description", "material", "ingredients", "assembly", "recipe", "parent", "detail"),
 )
 _INGREDIENTS = ("child", "component", "material", "item", "part", "ingredients")
 _EAGLE = ["Part", "Value", "Device", "Package"]
@@ -184,6 +192,8 @@ def _is_report_in_levels(columns: Columns, parent: Column, child: Column) -> boo
 def _assign_list(columns: Columns, layout: Layout) -> None:
     if "component" in columns.role:
         columns.take("item", columns.role.pop("component"))
+    if not columns.of(*terms.AMOUNTS) and (count := telltales.proved_count(columns.all)):
+        count.kind = "quantity"
     _assign_nesting(columns)
     _assign_designators(columns)
     _assign_names(columns, layout)
@@ -191,6 +201,9 @@ def _assign_list(columns: Columns, layout: Layout) -> None:
     if not has_ways and roles.is_one_build(columns):
         layout.shape = Shape.FLAT
         layout.remarks = [column.place for column in columns.filled("note")]
+        layout.numeric = {
+            one.place for one in columns.all if len(one.values) == len(one.filled) > 2
+        }
         roles.assign_list(columns, layout)
     else:
         layout.shape = Shape.OFFERS
@@ -261,12 +274,13 @@ def _lists_designators(column: Column) -> bool:
     return column.is_designators and any(map(_SEVERAL_DESIGNATORS.match, column.filled))
 
 
-def _first_if_names(columns: Columns) -> list[Column]:
-    """Beside quantities, a first column of words that all differ names the parts."""
-    first = columns.all[0]
-    is_distinct = len(set(first.filled)) == len(first.filled) > 1
-    is_words = first.kind in ("", "other") and not first.is_bare_numbers and is_distinct
-    return [first] if is_words and columns.numeric("quantity") else []
+def _unknown_names(columns: Columns) -> list[Column]:
+    """Beside quantities or money, the first column of words that mostly differ names the parts."""
+    found = [one for one in columns.all if one.kind in ("", "other") and telltales.is_names(one)]
+    if telltales.has_chain(found) or not columns.numeric(*terms.AMOUNTS, *PRICE_KINDS, "total"):
+        return []
+    most = max((len(set(column.filled)) for column in found), default=0)
+    return [column for column in found if 4 * len(set(column.filled)) > 3 * most]
 
 
 def _assign_names(columns: Columns, layout: Layout) -> None:
@@ -295,7 +309,7 @@ def _assign_names(columns: Columns, layout: Layout) -> None:
         unknown = [column for column in columns.filled("") if not column.is_bare_numbers]
         is_only_text = len(unknown) == 1 and bool(columns.numeric("quantity"))
         fallback = unknown if is_only_text else columns.filled("reference", "line")
-        fallback = fallback or columns.of(*NAMING) or _first_if_names(columns)
+        fallback = fallback or columns.of(*NAMING) or _unknown_names(columns)
         if best := names or (
             [columns.role["designator"]] if "designator" in columns.role else fallback
         ):
@@ -308,3 +322,9 @@ def _assign_names(columns: Columns, layout: Layout) -> None:
     layout.names = [column.place for column in (item, *others)]
     kinds = [column.kind for column in (item, *others)]
     layout.part_number = kinds.index("number") if "number" in kinds else -1
+    lengths = [
+        one for one in columns.filled("measure") if phrases.key_of(one.header) in phrases.LENGTHS
+    ]
+    if lengths:  # in a cut list, one stock number stands for pieces of several lengths
+        layout.names.append(lengths[0].place)
+        layout.part_number = -1

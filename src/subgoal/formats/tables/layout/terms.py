@@ -13,6 +13,8 @@ _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}\b")
 def assign_terms(columns: Columns) -> None:
     for role in ("unit", "per", "currency"):
         columns.take_best(role, columns.filled(role))
+    if "unit" in columns.role and "%" in columns.role["unit"].filled:
+        raise unread(columns.role["unit"])  # a share of what?
     packs = columns.numeric("pack")
     if columns.is_open("pack") and any("mult" in column.header.lower() for column in packs):
         for column in packs:

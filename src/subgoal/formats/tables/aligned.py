@@ -1,0 +1,34 @@
+"""Text whose columns are lined up with spaces, as in Eagle's part lists."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from itertools import islice, pairwise
+
+from subgoal.formats.tables.layout.header import MOST_TITLE_ROWS, find_header
+
+_CELL = re.compile(r"\S+(?: \S+)*")
+_LINE = re.compile(r".*\n?")
+
+
+def with_tabs(text: str, wanted: Iterable[str]) -> str:
+    """The same table with tabs between its cells, or "" if no line is such a header."""
+    top = [line[0].expandtabs() for line in islice(_LINE.finditer(text), MOST_TITLE_ROWS)]
+    header = find_header([_CELL.findall(line) for line in top], wanted)
+    if header is None or header.known < 2:
+        return ""
+    starts = [cell.start() for cell in _CELL.finditer(top[header.row - 1])]
+    tabbed = io.StringIO()
+    rows = (_cells(line.expandtabs(), starts) for line in text.splitlines())
+    csv.writer(tabbed, delimiter="\t").writerows(rows)
+    return tabbed.getvalue()
+
+
+def _cells(line: str, starts: list[int]) -> list[str]:
+    """Where some are blank or run together, the header's columns tell them apart."""
+    cells = _CELL.findall(line)
+    if len(cells) in (1, len(starts)) and not line.startswith("  "):
+        return cells
+    cuts = [line.rfind(" ", 0, start + 1) + 1 if start < len(line) else start for start in starts]
+    return [line[left:right].strip() for left, right in pairwise([0, *cuts[1:], None])]
