@@ -55,6 +55,7 @@ COMPILED = """
     formats/tables/builders/recipes
     formats/tables/builders/row_reader
     formats/tables/builders/rows
+    formats/tables/builders/sections
     formats/tables/builders/totals
     formats/tables/builders/tree
     formats/tables/cells/counted

@@ -4,7 +4,7 @@ from itertools import takewhile
 from math import isnan
 from typing import Any, NamedTuple
 
-from subgoal.formats.tables.builders.lines import HEADING, SUM, Lines
+from subgoal.formats.tables.builders.lines import HEADING, SUM, UNCOUNTED, Lines
 from subgoal.formats.tables.builders.row_reader import NONE, text_at
 from subgoal.formats.tables.builders.rows import too_long_error
 from subgoal.formats.tables.cells import phrases
@@ -34,6 +34,10 @@ def is_comment(row: list[Any]) -> bool:
     return all(isnan(Numbers(None).peek(cell)) for cell in row[1:])
 
 
+def _is_sentence(text: str) -> bool:
+    return text.endswith(".") and text.count(" ") > 6
+
+
 class Asides:
     def __init__(self, layout: Layout, mark: str | None) -> None:
         self._layout = layout
@@ -49,6 +53,8 @@ class Asides:
         has_money, has_amount = abs(money) > 0, not isnan(amount)
         if label := self._total_label(words, name, amount, lines):
             return Aside(SUM, label, self._stray_figure(row) if isnan(money) else money)
+        if charge := self._stray_charge(row, words) if isnan(money) and not has_amount else None:
+            return charge
         if has_money:
             is_label = not name and words == [self._text(row, "amount")]
             is_label = is_label and not phrases.is_fee(words[0])
@@ -67,6 +73,10 @@ class Asides:
         # Below a line with a level, one without tells more of it: a second manufacturer, say.
         is_sequel = "level" in self._layout.column_of and not self._text(row, "level")
         is_described = bool(name) and len(words) > 1 and not (is_sequel and lines.count())
+        is_described &= not (
+            len(words) == 2 and _is_sentence(name) and "amount" in self._layout.column_of
+        )
+        is_described |= DESIGNATOR.fullmatch(self._text(row, "designator")) is not None
         return None if has_amount or is_described else Aside(HEADING, name or words[0])
 
     def _text(self, row: list[Any], role: str) -> str:
@@ -101,6 +111,13 @@ class Asides:
         figures = [text.replace("=", ":").rpartition(":")[2] for text in texts]
         return self._first_figure(figures) if self._money else BLANK
 
+    def _stray_charge(self, row: list[Any], words: list[str]) -> Aside | None:
+        """Shipping or tax, with its figure in no column of money."""
+        if len(words) != 1 or not phrases.is_fee(words[0]) or len(words[0]) > 40:
+            return None
+        figures = [one for one in map(self._numbers.peek, row) if not isnan(one)]
+        return Aside(UNCOUNTED, words[0], figures[0]) if self._money and len(figures) == 1 else None
+
     def _total_label(self, words: list[str], name: str, amount: float, lines: Lines) -> str:
         labels = [word for word in words[:3] if len(word) < 80 and phrases.mentions_total(word)]
         if not labels:
@@ -133,7 +150,7 @@ class Asides:
 
     def fitted(self, row: list[Any], named: int) -> list[Any]:
         """Cells past the header are harmless, unless a stray separator has pushed numbers there."""
-        row = self._with_designators_joined(row, len(row) - named)
+        row = self._with_designators_joined(row, len(row) - self._layout.width)
         texts = list(map(shown_text, row))
         extra = [*texts, ""].index("", named) - named
         if extra == 0 or not self._figures or any(map(phrases.is_total, texts)):

@@ -65,10 +65,8 @@ class LineReader(Builder):
         if self._has_counted_names:
             name, count, _ = counted_name(name, False)
         label = self._label_before(row) if len(name) > 0 else ""
-        if label and (
-            name.isdecimal() or self.lines.is_sum_of_amounts(self._glance_at(row, self._amount))
-        ):
-            name = label  # the row counts the parts
+        if label and self._counts_the_whole(row, name):
+            name = label
         is_marked = may_be_marked(name)
         is_called_total = is_marked and phrases.mentions_total(name)
         if is_called_total or len(name) == 0 or not (count > 0.0 or self._is_surely_part(row)):
@@ -85,6 +83,13 @@ class LineReader(Builder):
         self._add_part(row, number, name, details, count)
         if is_called_total or label:
             self.lines.called_totals.add(self.lines.count() - 1)
+
+    def _counts_the_whole(self, row: list[Any], name: str) -> bool:
+        """Beside a total's label, a quantity may be of all the parts, or one for the product."""
+        amount = self._glance_at(row, self._amount)
+        is_product = amount == 1.0 and self.lines.count() > 2
+        is_product = is_product and phrases.is_total(text_at(row, 0))
+        return is_product or name.isdecimal() or self.lines.is_sum_of_amounts(amount)
 
     def _label_before(self, row: list[Any]) -> str:
         """A total's label, to the left of where the parts have their names."""
@@ -121,7 +126,9 @@ class LineReader(Builder):
             self.lines = Lines()
         elif aside.kind != NOTHING:
             line = self._add_line(row, number, aside.kind, aside.text, "", 1.0)
-            if not isnan(aside.value):
+            if aside.kind == UNCOUNTED:
+                self.lines.price[line] = self.lines.total[line] = aside.value
+            elif not isnan(aside.value):
                 self.lines.stated.append(Stated(line, aside.value, phrases.is_subtotal(aside.text)))
 
     def _add_line(

@@ -45,7 +45,7 @@ class Offer:
         return converted(amount, unit, self.unit)
 
     def price_for(self, count: float, unit: Unit) -> None:
-        self.has_stated_basis = count != 1.0 or unit is not NO_UNIT
+        self.has_stated_basis = count != 1.0 or unit not in (NO_UNIT, PIECE)
         if isnan(self.cost) or (unit is PIECE and self.unit is not NO_UNIT):
             self.per = count  # "each" is whatever the row counts
         else:

@@ -101,14 +101,14 @@ class RowReader:
 
     def amount(self, row: list[Any]) -> float:
         self.unit = self._amount_unit
-        self.may_be_one_lot = self.hides_count = False
+        self.may_be_one_lot = self.hides_count = self._is_single = False
         if self._unit != NONE and (text := text_at(row, self._unit)):
             self.unit = self.unit_in(text)
         if not 0 <= self._amount < len(row):
             return BLANK
         cell = row[self._amount]
         amount = self._numbers.read_leading(cell, "amount")
-        self._is_single = amount == 1.0
+        self._is_single = amount == 1.0 or (isnan(amount) and not self._numbers.tail)
         if not self._numbers.is_bare and has_currency(cell) and not isnan(amount):
             raise SubgoalError(f"the amount {quote(cell)} is a sum of money")
         return self._amount_with_tail(amount, cell) if self._numbers.tail else amount
@@ -238,6 +238,8 @@ class RowReader:
                 return BLANK
         elif self.is_lenient and self._is_range(cell, tail, role):
             return BLANK
+        elif self.is_lenient and (role == "total" or self._is_single) and tails.addends(tail):
+            return number + sum(self._numbers.read(one, role) for one in tails.addends(tail))
         elif (
             phrases.is_remark_on_money(tail)
             or (self.is_lenient and self._is_per_container(tail))

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from subgoal.core.arrays import floats
 from subgoal.formats.tables.builders.doubts import lot_doubt, meaning_doubt
 from subgoal.formats.tables.builders.lines import HEADING, PART, SUM, UNCOUNTED, Lines, Stated
+from subgoal.formats.tables.builders.sections import check_sections
 from subgoal.formats.tables.builders.tree import Tree
 from subgoal.formats.tables.cells import phrases
 from subgoal.formats.tables.cells.numbers import BLANK, is_about, is_line_total
@@ -72,6 +73,9 @@ class Totals:
         if layout.price_may_be_total and meaning != _EACH:
             layout.column_of["total"] = layout.column_of.pop("price")  # for the line on the reading
         self.stated = self._stated_total(costs[meaning])
+        is_confirmed = is_about(self.stated, costs[meaning])
+        if layout.amounts_may_be_extended and not (self._tree.is_nested or is_confirmed):
+            check_sections(lines, layout)
 
     def _check_amounts(self) -> None:
         """Some reports multiply the quantities through the levels, and do not say so."""

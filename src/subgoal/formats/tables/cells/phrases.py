@@ -158,11 +158,12 @@ def sells_whole(text: str) -> bool:
 
 
 def says_unfitted(remark: str) -> bool:
-    """With no "if" to it: the remark's first phrase is only that."""
+    """With no "if" to it: the remark's first phrase is only that, or the last of two is."""
     if not may_be_marked(remark):
         return False
-    first = key_of(re.split(r"[,;:.(]| - ", remark)[0])
-    return first.removesuffix("parts").removesuffix("components") in UNFITTED
+    first, *others = map(key_of, re.split(r"[,;:.(]| - ", remark))
+    is_last = len(others) == 1 and others[0] in UNFITTED and len(first) < 13 and ":" not in remark
+    return is_last or first.removesuffix("parts").removesuffix("components") in UNFITTED
 
 
 def is_marked_unfitted(text: str) -> bool:

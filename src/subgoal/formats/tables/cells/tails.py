@@ -12,6 +12,7 @@ _REMARK_OF_MORE: Final = re.compile(
     r"\(\s*(?:[+x×*]|or|per|plus|and|up to|или)\s*\d", re.IGNORECASE
 )
 _CONTENTS: Final = re.compile(r"([^\W\d]+)[\s,]+(?:(?:of|with|x)\s*)?\d[\d.,]*\s*[^\W\d]*")
+_ADDEND: Final = re.compile(r"([$¢-¥₠-₿] ?\d[\d.,]*)(?: [^\d%]*)?")
 _CONVERSION: Final = re.compile(r"[(/][^\d()+]*[\d., ]+[^\d()/]*\)?")
 
 
@@ -49,6 +50,14 @@ def is_breakdown(tail: str) -> bool:
     """What follows a line total in "$8 ($4 each)" and "4 (MOQ 5)", but not in "$8 (+$3 post)"."""
     is_addition = "+" in tail or _REMARK_OF_MORE.match(tail) or phrases.is_fee(tail)
     return _REMARK.fullmatch(tail) is not None and has_figure(tail) and not is_addition
+
+
+def addends(tail: str) -> list[str]:
+    """The other sums in "$5 (board) + $2 shipping + $1", where the rest is only words."""
+    first, *others = tail.split("+")
+    found = [_ADDEND.fullmatch(text.strip()) for text in others]
+    is_sum = all(found) and not has_figure(first) and not is_rate(tail) and "each" not in tail
+    return [one[1] for one in found if one] if is_sum else []
 
 
 def is_words(text: str) -> bool:

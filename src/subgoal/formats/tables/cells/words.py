@@ -16,9 +16,9 @@ NUMERALS = """
 """
 UNFITTED = """
     dnp, dnf, dni, dnm, do not populate, do not place, do not fit, do not install, do not mount,
-    do not stuff, not fitted, not populated, not placed, not installed, not mounted, nofit, no fit,
-    nopop, no pop, nostuff, no stuff, unpopulated, not needed, не устанавливать,
-    не устанавливается
+    do not stuff, do not solder, do not load, dnl, not fitted, not populated, not placed,
+    not installed, not mounted, nofit, no fit, nopop, no pop, nostuff, no stuff, unpopulated,
+    not needed, не устанавливать, не устанавливается
 """
 FITTED = "fit, fitted, populate, populated, place, placed, install, installed, mount"
 CONTAINERS = """

@@ -45,13 +45,13 @@ def find_header(top: list[list[Any]], wanted: Iterable[str]) -> Header | None:
         if best and best.known > 1 and sum(width > 2 for width in data_widths) > 2:
             break
         texts = list(map(shown_text, row))
-        stated += _take_totals(texts)
+        stated += (totals := _take_totals(texts))
         filled = [text for text in texts if text]
         figures = _count_figures(filled, keys)
         may_fit = 3 * figures < len(filled) and (not best or len(filled) >= best.known)
         if may_fit and (not keys or keys <= set(map(key_of, filled))):
             header = _header(number, texts, keys, list(stated))
-            is_data = figures > 0 and header.known - header.guessed() < 2
+            is_data = bool(figures or totals) and header.known - header.guessed() < 2
             is_better = not is_data and (not best or header.fit() > best.fit())
             if is_better and _is_likely(header, top, data_widths):
                 if header.known == max(map(len, top)) > 1:

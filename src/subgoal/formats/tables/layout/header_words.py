@@ -173,10 +173,13 @@ HEADERS = {
     """,
     "minimum": "moq, minimum, min, price break, break, from qty, qty from, мин партия, мин заказ",
     "unfitted": """
-        dnp, dnf, dni, dnm, do not populate, do not place, do not fit, do not install, not fitted,
-        no pop, exclude, excluded, exclude from bom, excluded from bom, не устанавливать
+        dnp, dnf, dni, dnm, do not load, do not populate, do not place, do not fit, do not install,
+        not fitted, no pop, exclude, excluded, exclude from bom, excluded from bom, не устанавливать
     """,
-    "fitted": "fitted, fit, populate, populated, install, installed, place, mount, in bom, include",
+    "fitted": """
+        fitted, fit, populate, populated, install, installed, place, mount, in bom,
+        include
+    """,
     "consumed": "consumed, is consumed, consumable, consumes, consume, used up, расходуется",
     "tool": """
         tool, is tool, tooling, reusable, reused, catalyst, is catalyst, not consumed, returned,

@@ -35,6 +35,9 @@ class Layout:
     names: list[int] = field(default_factory=list)
     """The columns that name a row's part, the best first."""
     remarks: list[int] = field(default_factory=list)
+    sections: list[str] = field(default_factory=list)
+    width: int = 0
+    """Of a row in which no cell has been split."""
     numeric: set[int] = field(default_factory=set)
     """The columns that hold only numbers, used or not."""
     breaks: list[int] = field(default_factory=list)

@@ -340,7 +340,7 @@ def refuse_numbers_left_over(columns: Columns, role: str, *other_kinds: str) -> 
         is_numbering = column.counts_up or (column.kind == "line" and column.is_line_numbers)
         is_name = column.kind == "line" and column.header != "#"
         is_code = column.kind == "" and (
-            min(column.values) >= 10_000
+            (not telltales.is_figures(column) and column.is_bare_numbers)
             or all(
                 len(text) > 4 and text.isalnum() and text[-1].isdigit() for text in column.filled
             )

@@ -1,5 +1,6 @@
 """What a column is, where its header does not say and its cells leave no doubt."""
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise, permutations
 from math import isnan
@@ -9,12 +10,13 @@ from subgoal.formats.tables.cells.numbers import is_line_total
 from subgoal.formats.tables.layout.columns import PRICE_KINDS, Column
 
 _MOST_TRIED = 8
+_CODE = re.compile(r"0\d|\d{5}|\d+-\d{3}")
 
 
 def is_figures(column: Column) -> bool:
     """Unlike order codes and sizes such as 0603, they may be amounts."""
-    has_zeros = any(text[0] == "0" and text[1:2].isdecimal() for text in column.filled)
-    return column.is_bare_numbers and min(column.values) < 10_000 and not has_zeros
+    is_codes = 2 * sum(_CODE.match(text) is not None for text in column.filled) > len(column.filled)
+    return column.is_bare_numbers and not is_codes
 
 
 def is_names(column: Column) -> bool:

@@ -5,6 +5,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from subgoal.formats.tables.cells.names import shown_text
+from subgoal.formats.tables.cells.phrases import is_total
 from subgoal.formats.tables.layout import telltales
 from subgoal.formats.tables.layout.columns import Column
 from subgoal.formats.tables.layout.header import Header, is_figure
@@ -28,7 +29,8 @@ def supposed_header(top: list[list[Any]], wanted: list[str]) -> Header | None:
     columns = [Column(place, Heading(one), top[first:]) for place, one in enumerate(letters)]
     kinds = _kinds([column for column in columns if column.filled])
     is_counted = not {"quantity", "counted", "designator"}.isdisjoint(kinds.values())
-    if not (is_counted or wanted) or not set(wanted) <= set(letters):
+    is_summed = "money" in kinds.values() and any(is_total(row[0]) for row in rows if row)
+    if not (is_counted or is_summed or wanted) or not set(wanted) <= set(letters):
         return None
     return Header(first, [Heading(one.header, kinds.get(one, "")) for one in columns], 0, [])
 
