@@ -44,6 +44,7 @@ COMPILED = """
     formats/prolog/program
     formats/prolog/reader
     formats/prolog/terms
+    formats/tables/builders/costing
     formats/tables/builders/drafts
     formats/tables/builders/edges
     formats/tables/builders/line_reader
@@ -56,6 +57,7 @@ COMPILED = """
     formats/tables/builders/row_reader
     formats/tables/builders/rows
     formats/tables/builders/sections
+    formats/tables/builders/sums
     formats/tables/builders/totals
     formats/tables/builders/tree
     formats/tables/cells/counted

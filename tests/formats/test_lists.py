@@ -91,6 +91,9 @@ def test_what_has_two_readings_gets_a_message(text, message):
         ("Level,Part,Qty,Each|1,A,2,|2,B,6,1|,Total,,6", {"amount": "Qty"}, 12),
         ("Level,Part,Qty,Each,Mfr|1,A,2,,|2,B,3,1,X|2,B,3,1,Y", {"Mfr": ""}, 12),
         ("Tiefe,Part,Qty,Price|1,A,2,|2,B,3,1", {"level": "Tiefe"}, 6),
+        ("Part,Qty,|A,2,$5|B,1,$12|C,1,$3", {"price": "C"}, 25),
+        ("Part,Qty,Price|A,1,10|or B,1,12", {"amount": "Qty"}, 22),
+        ("Part,Qty,Each|Leg x4,,|Servo,12,5", {"total-amount": "Qty"}, 60),
         ("Bolt,4,3|Nut,2,1", {"amount": "B", "price": "C"}, 14),
     ],
 )

@@ -161,7 +161,8 @@ class Asides:
             if is_pushed or not any(self._is_words(row[one + shift]) for one in self._figures):
                 joined = ", ".join(texts[first - 1 : first + shift])
                 return [*row[: first - 1], joined, *row[first + shift :]]
-        after = row[self._layout.first_of_words_after(self._figures[-1])]
+        place = self._layout.first_of_words_after(self._figures[-1])
+        after = row[min(place, len(row) - 1)]
         is_figure = isinstance(after, str) and after.strip() and not self._is_words(after)
         if is_figure and named >= len(self._layout.headings):
             raise too_long_error(len(row), named)

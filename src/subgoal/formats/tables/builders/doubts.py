@@ -24,3 +24,10 @@ def lot_doubt(layout: Layout, amount: str) -> Doubt:
         f"the price may be for one unit or for all of {quote(amount)}: give a "
         f"number, with its unit in a column Unit, or say {choose('total', header)}"
     )
+
+
+def sum_doubt(name: str) -> Doubt:
+    return Doubt(
+        f"{quote(name)} costs as much as all the rows above it: call it Total if it is their sum, "
+        "or else give it a quantity"
+    )

@@ -12,7 +12,12 @@ from subgoal.formats.tables.builders.market import Offer
 from subgoal.formats.tables.builders.row_reader import NONE, RowReader, text_at
 from subgoal.formats.tables.builders.rows import Builder
 from subgoal.formats.tables.cells import phrases
-from subgoal.formats.tables.cells.counted import DESIGNATOR, counted_name, designator_count
+from subgoal.formats.tables.cells.counted import (
+    DESIGNATOR,
+    counted_name,
+    designator_count,
+    is_left_open,
+)
 from subgoal.formats.tables.cells.nesting import indent_of, unindented
 from subgoal.formats.tables.cells.numbers import BLANK, Numbers, is_line_total
 from subgoal.formats.tables.cells.phrases import is_nothing, may_be_marked
@@ -34,6 +39,7 @@ class LineReader(Builder):
         column_of = layout.column_of
         self._names = vec[i64](layout.names)
         self._remarks = vec[i64](layout.remarks)
+        self._charges = vec[i64](layout.charges)
         self._amount: i64 = column_of.get("amount", NONE)
         self._designator: i64 = column_of.get("designator", NONE)
         self._price: i64 = column_of.get("price", NONE)
@@ -68,6 +74,9 @@ class LineReader(Builder):
         if label and self._counts_the_whole(row, name):
             name = label
         is_marked = may_be_marked(name)
+        if is_marked and phrases.is_tally(name):
+            self._add_aside(row, number, Aside(HEADING, name))
+            return
         is_called_total = is_marked and phrases.mentions_total(name)
         if is_called_total or len(name) == 0 or not (count > 0.0 or self._is_surely_part(row)):
             amount = self._glance_at(row, self._amount)
@@ -81,6 +90,8 @@ class LineReader(Builder):
                 self.lines.unfitted.append(figures)
             return
         self._add_part(row, number, name, details, count)
+        if is_marked and phrases.is_discount(name):
+            self.lines.take_off(self.lines.count() - 1)
         if is_called_total or label:
             self.lines.called_totals.add(self.lines.count() - 1)
 
@@ -113,6 +124,8 @@ class LineReader(Builder):
     def _is_unfitted(self, row: list[Any], name: str, details: str, is_marked: bool) -> bool:
         is_marked = is_marked or may_be_marked(details)
         if is_marked and any(map(phrases.is_marked_unfitted, [name, *details.split("\t")])):
+            return True
+        if self._designator != NONE and is_left_open(name, text_at(row, self._designator)):
             return True
         for column in self._remarks:
             remark = row[column] if column < len(row) else ""
@@ -182,6 +195,9 @@ class LineReader(Builder):
             count = float(round(total / offer.price()))
             if count > 1.0 and is_line_total(total, count, offer.price()):
                 lines.amount[line], lines.kind[line] = count, PART
+        for column in self._charges:
+            charge = cells.money(row[column], "total") if column < len(row) else BLANK
+            lines.charges += 0.0 if isnan(charge) else charge
         lines.total[line] = total
         lines.price[line] = offer.price()
         lines.unit[line] = offer.unit

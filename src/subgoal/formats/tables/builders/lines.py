@@ -47,6 +47,7 @@ class Lines:
         self.open_lot = ""  # the first quantity, such as "10 ft", whose price may be for all of it
         self.unfitted: list[tuple[float, float]] = []  # the amount and the price of each
         self.stated: list[Stated] = []
+        self.charges = 0.0  # the sum of a column of shipping that no line total includes
 
     def count(self) -> i64:
         return len(self.row)
@@ -61,6 +62,10 @@ class Lines:
         self.price = append(self.price, BLANK)
         self.total = append(self.total, BLANK)
         return len(self.row) - 1
+
+    def take_off(self, line: i64) -> None:
+        """A discount is as often written without its minus."""
+        self.price[line], self.total[line] = -abs(self.price[line]), -abs(self.total[line])
 
     def is_needed(self, line: i64) -> bool:
         return self.kind[line] <= UNCOUNTED

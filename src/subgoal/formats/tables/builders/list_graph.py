@@ -71,7 +71,7 @@ class ListGraph:
         while self._flat.ids.find(name) >= 0:
             name = f"({name})"
         node = self._flat.node(name)
-        self._add_way(node, self._tree.children(TOP), 0.0)
+        self._add_way(node, self._tree.children(TOP), self._lines.charges)
         return node
 
     def _add_part(self, line: i64) -> None:

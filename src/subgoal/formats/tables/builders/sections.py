@@ -1,4 +1,4 @@
-"""Refuses a flat list whose sections may not simply add up, if no total shows that they do."""
+"""Refuses a flat list whose rows may not simply add up, if no total shows that they do."""
 
 import re
 
@@ -23,6 +23,11 @@ def check_sections(lines: Lines, layout: Layout) -> None:
                 f"{quote(name)} may multiply the quantities under it: give it a row in a list with "
                 f"levels, or say {choose('total-amount', header)} if they are for the whole build"
             )
+    if layout.stand_in:
+        raise Doubt(
+            f"{quote(layout.stand_in)} may stand in for another row: give the one that is not "
+            f"wanted a quantity of 0, or say {choose('amount', header)} if every row is bought"
+        )
     if "designator" not in layout.column_of and (line := _second_start(lines)):
         raise Doubt(
             f"the list starts again at row {lines.row[line]}, perhaps for another build: give each "

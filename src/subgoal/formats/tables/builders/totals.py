@@ -1,29 +1,20 @@
 """Settles what each line of a list costs, with the list's own sums as the check."""
 
 from math import inf, isnan
-from typing import Final, final
-
-from librt.vecs import vec
-from mypy_extensions import i64
+from typing import final
 
 from subgoal.core.arrays import floats
+from subgoal.formats.tables.builders.costing import BUILD, EACH, LINE, Costing
 from subgoal.formats.tables.builders.doubts import lot_doubt, meaning_doubt
-from subgoal.formats.tables.builders.lines import HEADING, PART, SUM, UNCOUNTED, Lines, Stated
+from subgoal.formats.tables.builders.lines import PART, Lines, Stated
 from subgoal.formats.tables.builders.sections import check_sections
+from subgoal.formats.tables.builders.sums import Sums
 from subgoal.formats.tables.builders.tree import Tree
-from subgoal.formats.tables.cells import phrases
 from subgoal.formats.tables.cells.numbers import BLANK, is_about, is_line_total
-from subgoal.formats.tables.cells.phrases import EXPLODED, is_fee, key_of, may_be_per_build
+from subgoal.formats.tables.cells.phrases import EXPLODED, key_of, may_be_per_build
 from subgoal.formats.tables.layout.columns import Doubt, choose
 from subgoal.formats.tables.layout.record import Layout
 from subgoal.model.errors import quote
-
-# What a figure of money may be for.
-_EACH: Final = 0
-_LINE: Final = 1  # the line's own quantity
-_BUILD: Final = 2  # that, multiplied through the levels
-
-_FOOT_LINES: Final = 8
 
 
 @final
@@ -36,22 +27,19 @@ class Totals:
         self._lines = lines
         self._tree = tree
         self._layout = layout
+        self._costs = Costing(lines, tree, layout)
 
     def settle(self) -> None:
         lines, layout = self._lines, self._layout
-        meanings = [_LINE, _BUILD] if self._tree.is_nested else [_LINE]
+        meanings = [LINE, BUILD] if self._tree.is_nested else [LINE]
         if layout.price_may_be_total:
-            meanings.insert(0, _EACH)
-        if not self._tree.is_nested and "amount" in layout.column_of:
-            self._mark_sums(meanings)
-            self._mark_headings()
-            self._check_extras()
-        elif not self._tree.is_nested and "designator" not in layout.column_of:
-            self._mark_foot()
+            meanings.insert(0, EACH)
+        if not self._tree.is_nested:
+            Sums(lines, layout, self._costs).mark(meanings)
         lines.stated[:0] = [Stated(0, value, False) for value in layout.stated_above]
         if layout.amounts_may_be_extended and self._tree.is_nested:
             self._check_amounts()
-        costs = {meaning: self._cost(meaning) for meaning in meanings}
+        costs = {meaning: self._costs.cost(meaning) for meaning in meanings}
         borne_out = [one for one in meanings if self._is_stated(costs[one], one)]
         is_open = max(costs.values()) < inf and not is_about(
             min(costs.values()), max(costs.values())
@@ -70,12 +58,16 @@ class Totals:
                 f"if it is their sum, or say {choose('level', '')} if every row is bought"
             )
         self._set_prices(meaning, len(borne_out) > 0)
-        if layout.price_may_be_total and meaning != _EACH:
+        if layout.price_may_be_total and meaning != EACH:
             layout.column_of["total"] = layout.column_of.pop("price")  # for the line on the reading
-        self.stated = self._stated_total(costs[meaning])
-        is_confirmed = is_about(self.stated, costs[meaning])
-        if layout.amounts_may_be_extended and not (self._tree.is_nested or is_confirmed):
+        self.stated = self._stated_total(costs[meaning] + lines.charges)
+        if layout.amounts_may_be_extended and not (
+            self._tree.is_nested or self._is_confirmed(costs[meaning])
+        ):
             check_sections(lines, layout)
+
+    def _is_confirmed(self, cost: float) -> bool:
+        return is_about(self.stated, cost) or is_about(self.stated, cost + self._lines.charges)
 
     def _check_amounts(self) -> None:
         """Some reports multiply the quantities through the levels, and do not say so."""
@@ -90,7 +82,7 @@ class Totals:
             tops += paid if tree.parent[line] < 0 else 0.0
         sums = [tops, *(one.value for one in lines.stated)]
         has_unit_prices = "price" in layout.column_of and not layout.price_may_be_total
-        cost = self._cost(_LINE)
+        cost = self._costs.cost(LINE)
         sums = sums if has_unit_prices and cost > 0.0 else []
         is_exploded = any(key_of(heading.text) in EXPLODED for heading in layout.headings)
         is_exploded |= may_be_per_build(layout.header("amount"))
@@ -104,7 +96,7 @@ class Totals:
 
     def _likeliest(self, costs: dict[int, float]) -> int:
         """A total that fits no meaning may still lean to one: it may be a little out of date."""
-        likely = _EACH if _EACH in costs and self._layout.price_is_likely_each else -1
+        likely = EACH if EACH in costs and self._layout.price_is_likely_each else -1
         if self._lines.stated:
             stated = self._lines.stated[-1].value
             (miss, nearest), *others = sorted((abs(costs[one] - stated), one) for one in costs)
@@ -116,30 +108,8 @@ class Totals:
 
     def _settles_lots(self, cost: float, meaning: int) -> bool:
         """A section's total may show the prices to be the lines', but not what each is for."""
-        is_by_line = self._layout.price_may_be_total and meaning != _EACH
+        is_by_line = self._layout.price_may_be_total and meaning != EACH
         return is_by_line or is_about(self._stated_total(cost), cost)
-
-    def _price(self, line: i64, meaning: int) -> float:
-        lines = self._lines
-        figure = lines.total[line]
-        if self._layout.price_may_be_total:
-            figure = lines.price[line]
-            if meaning == _EACH or line in lines.offer:
-                return figure
-        elif isnan(figure) or (self._tree.times[line] != 1.0 and not isnan(lines.price[line])):
-            return lines.price[line]
-        amount = lines.gross_amount(line)
-        return figure / (amount * self._tree.times[line] if meaning == _BUILD else amount)
-
-    def _paid(self, line: i64, meaning: int) -> float:
-        paid = self._price(line, meaning) * self._lines.gross_amount(line) * self._tree.times[line]
-        return 0.0 if isnan(paid) or not self._lines.is_needed(line) else paid
-
-    def _cost(self, meaning: int) -> float:
-        cost = 0.0
-        for line in range(self._lines.count()):
-            cost += 0.0 if self._tree.is_assembly[line] else self._paid(line, meaning)
-        return cost
 
     def _is_stated(self, cost: float, meaning: int) -> bool:
         """By a total, by the sections' totals together, or by the figures of the assemblies."""
@@ -147,8 +117,9 @@ class Totals:
         partial = [one.value for one in self._lines.stated if one.is_partial]
         sums = [*stated, sum(stated), sum(partial)] if stated else []
         unfitted = self._lines.unfitted  # which the file's total may include
-        extra = sum(price * amount if meaning == _EACH else price for amount, price in unfitted)
-        if any(is_about(cost, value) or is_about(cost + extra, value) for value in sums):
+        extra = sum(price * amount if meaning == EACH else price for amount, price in unfitted)
+        costs = (cost, cost + extra, cost + self._lines.charges)
+        if any(is_about(one, value) for one in costs for value in sums):
             return True
         if not self._tree.is_nested:
             return len(stated) > 0 and self._has_matching_section(meaning)
@@ -159,7 +130,7 @@ class Totals:
         tree, matched = self._tree, 0
         below = floats(self._lines.count(), 0.0)
         for line in tree.bottom_up:
-            paid = self._paid(line, meaning)
+            paid = self._costs.paid(line, meaning)
             if tree.is_assembly[line] and paid > 0.0:
                 matched += 1 if is_about(below[line], paid) else -1
             if tree.parent[line] >= 0:
@@ -168,146 +139,22 @@ class Totals:
 
     def _has_matching_section(self, meaning: int) -> bool:
         """Whether a total is that of the lines above it, and would not be under another meaning."""
-        running, other = self._running(meaning), self._running(_LINE if meaning == _EACH else _EACH)
+        running, other = (
+            self._costs.running(meaning),
+            self._costs.running(LINE if meaning == EACH else EACH),
+        )
         return any(
             is_about(running[one.place], one.value)
             and not (self._layout.price_may_be_total and is_about(other[one.place], one.value))
             for one in self._lines.stated
         )
 
-    def _running(self, meaning: int) -> vec[float]:
-        """The cost of the lines before each."""
-        running = floats(self._lines.count() + 1, 0.0)
-        for line in range(self._lines.count()):
-            running[line + 1] = running[line] + self._paid(line, meaning)
-        return running
-
-    def _mark_sums(self, meanings: list[int]) -> None:
-        """A line with money and no quantity is a part, unless its figure is the sum of others."""
-        lines = self._lines
-        lines.called_totals.update(
-            line for line in self._last_lines() if phrases.may_sum_up(lines.name[line])
-        )
-        loose = [
-            line
-            for line in range(lines.count())
-            if (
-                lines.kind[line] == UNCOUNTED
-                or (lines.called_totals and line in lines.called_totals)
-            )
-            and self._paid(line, _LINE) != 0.0
-        ]
-        if not loose or len(loose) > max(lines.count() // 2, 1) or len(loose) > 1000:
-            return
-        for line in loose:
-            value = self._paid(line, _LINE)
-            is_charge = is_fee(lines.name[line]) and line not in lines.called_totals
-            for meaning in meanings if not is_charge else ():
-                is_whole = self._adds_up(line, -1, meaning, value, False)
-                is_section = self._adds_up(line, -1, meaning, value, True)
-                if is_whole or is_section or self._adds_up(line, 1, meaning, value, True):
-                    lines.kind[line] = SUM
-                    lines.stated.append(Stated(line, value, not is_whole))
-                    break
-        lines.stated.sort()
-        runnings = [self._running(meaning) for meaning in meanings]
-        end = lines.count()
-        for one in lines.stated:
-            is_right = any(is_about(running[one.place], one.value) for running in runnings)
-            end = one.place if is_right and not one.is_partial and one.value else end
-        foot = self._foot()
-        for line in loose:
-            is_aside = line > end or (line >= foot and not is_fee(lines.name[line]))
-            if is_aside and lines.kind[line] == UNCOUNTED:
-                lines.kind[line] = SUM  # a budget, a balance, the total in another currency
-
-    def _mark_headings(self) -> None:
-        """Where each totalled section opens with a line of no figures, those are headings."""
-        lines = self._lines
-        starts = [0, *(one.place + 1 for one in lines.stated)][:-1]
-        starts = [line for line in starts if lines.kind[line] != SUM]
-        if len(starts) > 1 and all(
-            lines.kind[line] == UNCOUNTED
-            and lines.kind[line + 1] == PART
-            and isnan(self._price(line, _LINE))
-            for line in starts
-        ):
-            for line in starts:
-                lines.kind[line] = HEADING
-
-    def _check_extras(self) -> None:
-        """Options and tools are often listed below the total, with a price but no line total."""
-        lines, layout = self._lines, self._layout
-        if not lines.stated or not {"price", "total"} <= layout.column_of.keys():
-            return
-        last = lines.stated[-1]
-        below = [one for one in range(last.place, lines.count()) if self._paid(one, _LINE) > 0.0]
-        is_untotalled = len(below) > 0 and all(isnan(lines.total[one]) for one in below)
-        is_open = is_untotalled and not last.is_partial and not layout.is_total_given
-        if is_open and is_about(self._running(_LINE)[last.place], last.value):
-            raise Doubt(
-                f"the rows from {quote(lines.name[below[0]])} on are in no total: say "
-                f"{choose('total', '')} to count their prices, or {choose('price', '')} not to"
-            )
-
-    def _mark_foot(self) -> None:
-        """With no quantities, only its figure and its name tell a sum from a part."""
-        lines = self._lines
-        priced = [line for line in self._last_lines() if self._paid(line, _LINE) != 0.0]
-        for line in priced:
-            name, value = lines.name[line], self._paid(line, _LINE)
-            is_worded = phrases.may_sum_up(name) or line in lines.called_totals
-            is_last = line == priced[-1] and len(priced) > 3 and lines.count() - 1 == line
-            if (is_worded or is_last) and line > 1 and self._is_sum_above(line, value):
-                if not is_worded:
-                    raise Doubt(
-                        f"{quote(name)} costs as much as all the rows above it: call it Total if "
-                        "it is their sum, or else add a column Qty"
-                    )
-                lines.kind[line] = SUM
-                lines.stated.append(Stated(line, value, False))
-            elif phrases.is_summary(name) and any(one.place < line for one in lines.stated):
-                lines.kind[line] = SUM
-        lines.stated.sort()
-
-    def _last_lines(self) -> range:
-        return range(max(self._lines.count() - _FOOT_LINES, 0), self._lines.count())
-
-    def _is_sum_above(self, line: i64, value: float) -> bool:
-        added = 0.0
-        for other in range(line):
-            added += self._paid(other, _LINE)
-            if added > 2.0 * value:
-                return False
-        return abs(added - value) <= 0.0101
-
-    def _foot(self) -> int:
-        """The place of the last total, if no counted part follows it."""
-        lines = self._lines
-        places = [one.place for one in lines.stated if not one.is_partial and one.value]
-        if places and all(lines.kind[line] != PART for line in range(places[-1], lines.count())):
-            return places[-1]
-        return lines.count()
-
-    def _adds_up(self, line: i64, step: i64, meaning: int, value: float, in_section: bool) -> bool:
-        lines, added, count = self._lines, 0.0, 0
-        other = line + step
-        while 0 <= other < lines.count():
-            is_edge = lines.kind[other] in (HEADING, SUM) or lines.kind[other] == UNCOUNTED
-            if in_section and is_edge:
-                break
-            added += self._paid(other, meaning)
-            count += 1 if lines.kind[other] == PART else 0
-            other += step
-        has_others = count > 1 or (count == 1 and any(one.is_partial for one in lines.stated))
-        return has_others and abs(added - value) <= 0.0051 * (count + 1)
-
     def _set_prices(self, meaning: int, is_borne_out: bool) -> None:
         lines, compared = self._lines, 0
         has_prices = "price" in self._layout.column_of
         for line in range(lines.count()):
             price, total, amount = lines.price[line], lines.total[line], lines.gross_amount(line)
-            lines.price[line] = self._price(line, meaning)
+            lines.price[line] = self._costs.price(line, meaning)
             if isnan(total) or self._tree.times[line] != 1.0 or self._tree.is_assembly[line]:
                 continue
             if lines.offer and line in lines.offer:

@@ -19,15 +19,28 @@ _TIMES_AFTER: Final = re.compile(rf"(.*?[^\d\s]|.*\d(?=\s[x×]\d))(?:\s[xх]|\s*
 _BARE_BEFORE: Final = re.compile(rf"{_NUMBER}\s*(\w*)\s+(.+)")
 _BARE_AFTER: Final = re.compile(rf"(.+?)\s*(?:[:=]\s*|\(x?){_NUMBER}\)?")
 DESIGNATOR: Final = re.compile(r"([A-Za-z_]+)\$?(\d+)\w*(?:\s*(?:[-–~]|\.\.+)\s*(?:\1)?(\d+)\b)?")
+_SHORTENED: Final = re.compile(r"([A-Z]{1,3})\d+(?:[-,;/ ]+(?:\1)?\d{1,3})+")
+_BARE_NUMBER: Final = re.compile(r"(?<=[,;/ ])(?=\d)")
+_LEFT_OPEN: Final = re.compile(r"(?:.*[/_( ])?N[./]?[CPM][.)]?")
+
+
+def is_left_open(value: str, designators: str) -> bool:
+    """NC, NP and 0R/NC mark an empty place for a resistor, though NC is a kind of switch."""
+    if len(value) < 2 or value[len(value) - 1] not in "CPM.)":
+        return False
+    is_passive = designators[:1] in ("R", "C", "L") and _is_digit(designators, 1)
+    return is_passive and _LEFT_OPEN.fullmatch(value) is not None
 
 
 def designator_count(text: str) -> float:
-    """R1, R2 and R5-R7 are five. X2 is a crystal, but x2 is two."""
+    """R1, R2 and R5-R7 are five, as is R1,2,5-7. X2 is a crystal, but x2 is two."""
     if text[:1] in ("x", "×") and text[1:].isdecimal():
         return float(text[1:])
     if text.isalnum():
         return 1.0
     count = 0
+    if short := _SHORTENED.fullmatch(text):
+        text = _BARE_NUMBER.sub(short[1], text)
     for _, first, last in DESIGNATOR.findall(text):
         is_range = 0 < len(last) < 6 and len(first) < 6 and int(last) > int(first)
         count += int(last) - int(first) + 1 if is_range else 1

@@ -45,6 +45,7 @@ ALTERNATES: Final = keys_of(words.ALTERNATES)
 MAKERS: Final = keys_of(words.MAKERS)
 QUANTITIES: Final = keys_of(words.QUANTITIES)
 LENGTHS: Final = keys_of(words.LENGTHS)
+CARRIAGE: Final = keys_of(words.CARRIAGE)
 ESTIMATES: Final = keys_of(words.ESTIMATES)
 EXPLODED: Final = keys_of(words.EXPLODED)
 STARTS: Final = keys_of(words.STARTS)
@@ -58,6 +59,10 @@ _SUBTOTALS: Final = keys_of(words.SUBTOTALS)
 _TOTAL_COMPANY: Final = _SUMS | keys_of(words.TOTAL_COMPANY)
 _SUMMARIES: Final = keys_of(words.SUMMARIES)
 _SUMMARY_COMPANY: Final = _TOTAL_COMPANY | _SUMMARIES | keys_of(words.SUMMARY_COMPANY)
+_TALLIES: Final = keys_of(words.TALLIES)
+_TALLY_COMPANY: Final = _TALLIES | keys_of(words.TALLY_COMPANY)
+_DISCOUNTS: Final = keys_of(words.DISCOUNTS)
+_DROPPED: Final = keys_of(words.DROPPED)
 _PARENTS: Final = keys_of(words.PARENTS)
 _FEES: Final = keys_of(words.FEES)
 _WITH_OR_WITHOUT: Final = keys_of(words.WITH_OR_WITHOUT)
@@ -68,6 +73,11 @@ _ORDERS: Final = "|".join(one for one in _UNFITTED_PHRASES if one.startswith("d"
 _MARKED_UNFITTED: Final = re.compile(
     rf"^\W*(?:{_ORDERS})[\s_,;:)/](?!.*\b(?:if|unless|when)\b)|[\W_](?:{_ORDERS})\W*$"
     rf"|(?:^\W*|\()(?:{'|'.join(_UNFITTED_PHRASES)})\W*$"
+)
+_STAND_IN: Final = re.compile(
+    r"^\W*(?:or|или)(?:$|[\s:)](?!gate))|\((?:alt|alternat\w+)\.?\)"
+    r"|^\W*alternat(?:e|ives?)(?: parts)?\W*$|\boption (?:2|b)\b|\b(?:choose|pick) one\b",
+    re.IGNORECASE,
 )
 
 
@@ -81,11 +91,11 @@ def _openings(phrases: list[str]) -> bytes:
     return bytes(table)
 
 
-_OPENINGS: Final = _openings([*_SUMS, *_UNFITTED_PHRASES])
+_OPENINGS: Final = _openings([*_SUMS, *_UNFITTED_PHRASES, *_TALLIES, *_DISCOUNTS])
 
 
 def may_be_marked(text: str) -> bool:
-    """False if `text` surely has no word for a total or for a part that is not fitted.
+    """False if `text` surely has no word for a total, a discount or a part that is not fitted.
 
     This runs on every row, and spares nearly all of them the patterns.
     """
@@ -124,12 +134,30 @@ def mentions_total(text: str) -> bool:
 def may_sum_up(text: str) -> bool:
     """As "Project cost" and "Estimated budget" may: no word of it could name a part."""
     found = words_in(text)
+    found = found[:-2] if found[-2:-1] == ["per"] else found  # a share, as in "Cost per board"
     return len(found) > 0 and _SUMMARY_COMPANY.issuperset(found)
 
 
 def is_summary(text: str) -> bool:
     """As "Budget" and "Left to buy" are, when they follow a total."""
     return may_sum_up(text) and not _SUMMARIES.isdisjoint(words_in(text))
+
+
+def is_stand_in(text: str) -> bool:
+    return _STAND_IN.search(text) is not None
+
+
+def is_tally(text: str) -> bool:
+    """As "Number of boards" and "Unique parts" are."""
+    found = words_in(text)
+    return len(found) > 1 and _TALLY_COMPANY.issuperset(found) and not _TALLIES.isdisjoint(found)
+
+
+def is_discount(text: str) -> bool:
+    """As "Coupon" and "Shop discount" are, and "Test coupon" and "Board after discount" are not."""
+    found = words_in(text)
+    is_last = len(found) == 2 and found[1].startswith("discount")
+    return is_last or (0 < len(found) < 3 and found[0] in _DISCOUNTS)
 
 
 def may_be_per_build(header: str) -> bool:
@@ -159,6 +187,8 @@ def sells_whole(text: str) -> bool:
 
 def says_unfitted(remark: str) -> bool:
     """With no "if" to it: the remark's first phrase is only that, or the last of two is."""
+    if 6 < len(remark) < 14 and remark[-1] in "dD" and key_of(remark) in _DROPPED:
+        return True
     if not may_be_marked(remark):
         return False
     first, *others = map(key_of, re.split(r"[,;:.(]| - ", remark))

@@ -20,6 +20,8 @@ UNFITTED = """
     not installed, not mounted, nofit, no fit, nopop, no pop, nostuff, no stuff, unpopulated,
     not needed, не устанавливать, не устанавливается
 """
+# They leave a row out only as the whole of a cell.
+DROPPED = "removed, cancelled, canceled, deleted, superseded, rejected, not used, not required"
 FITTED = "fit, fitted, populate, populated, place, placed, install, installed, mount"
 CONTAINERS = """
     set, sets, kit, kits, pair, pairs, pack, packs, box, boxes, bag, bags, roll, rolls, spool,
@@ -48,7 +50,14 @@ SUMMARIES = """
     budget, balance, remaining, left, spent, altogether, estimate, expenses, grant, funding, бюджет,
     остаток
 """
-SUMMARY_COMPANY = "to, for, buy, purchase, pay, spend, build, whole, requested, over"
+SUMMARY_COMPANY = """
+    to, for, buy, purchase, pay, spend, build, whole, requested, over, exchange, conversion, rate
+"""
+# With no other words, they label a count of the list's rows or of its builds.
+TALLIES = "number, count, unique, distinct"
+TALLY_COMPANY = "of, total, parts, part, components, component, items, lines, boards, pcbs, builds"
+DISCOUNTS = "discount, discounts, coupon, coupons, voucher, rebate, скидка, rabatt"
+CARRIAGE = "shipping, delivery, postage, freight, доставка, versand"
 FEES = """
     shipping, delivery, postage, freight, handling, tax, taxes, vat, gst, duty, customs, tariff,
     fee, fees, discount, coupon, доставка, ндс, скидка, versand, mwst, envio, iva, frete, tva,

@@ -147,6 +147,8 @@ class Columns:
         self.role: dict[str, Column] = {}
         self._free = [column for column in self.all if column.header]
         for role, header in given.items():
+            if header and not self._named(header):
+                raise Doubt(f"no column has the header {quote(header)}")
             if header:
                 self.take(role, self._named(header)[0])
         if "total-amount" in self.role:

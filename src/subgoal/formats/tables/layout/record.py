@@ -36,12 +36,16 @@ class Layout:
     """The columns that name a row's part, the best first."""
     remarks: list[int] = field(default_factory=list)
     sections: list[str] = field(default_factory=list)
+    stand_in: str = ""
+    """A cell such as "or a 9 V battery", whose row may replace another."""
     width: int = 0
     """Of a row in which no cell has been split."""
     numeric: set[int] = field(default_factory=set)
     """The columns that hold only numbers, used or not."""
     breaks: list[int] = field(default_factory=list)
     """Columns of prices, each from the quantity in its header upward."""
+    charges: list[int] = field(default_factory=list)
+    """Columns of shipping that is paid on top of each line."""
     ingredients: list[dict[str, int]] = field(default_factory=list)
     """Where a row is a recipe, the columns of each of its ingredients by role."""
     price_may_be_total: bool = False
@@ -79,7 +83,7 @@ class Layout:
         return self.headings[self.column_of[role]].text
 
     def _roles(self) -> dict[int, str]:
-        roles = dict.fromkeys(self.breaks, "price")
+        roles = dict.fromkeys(self.breaks, "price") | dict.fromkeys(self.charges, "cost")
         for column_of in (self.column_of, *self.ingredients):
             roles |= {column: role for role, column in column_of.items()}
         return dict(sorted(roles.items()))

@@ -111,6 +111,8 @@ def assign_list(columns: Columns, layout: Layout) -> None:
         _refuse_rows_for_each_maker(columns)
         if (outline := columns.role.get("outline")) and "level" not in columns.given:
             layout.may_be_flat = outline.kind != "level" and not has_outline(outline.filled)
+    else:
+        money.assign_charges(columns, layout)
     layout.is_total_given = "total" in columns.given
     layout.has_surcharges = bool(columns.numeric("labour", "surcharge"))
     if "total" not in columns.role:
@@ -275,7 +277,9 @@ def _correct_kinds(columns: Columns) -> None:
         elif column.is_money and column.is_bare_numbers | bool(column.kind):
             column.kind = "total" if column.kind in ("amount", "total quantity") else "money"
     sellers = [column for column in columns.filled("other") if _names_seller(column)]
-    for column in [*columns.filled("number"), *sellers] if not columns.numeric(*_MONEY) else ():
+    for column in (
+        [*columns.filled("number", "note"), *sellers] if not columns.numeric(*_MONEY) else ()
+    ):
         if column.is_numeric and all(text[0] in CURRENCY_OF for text in column.filled):
             column.kind = "money"  # under a seller's name
     for column in columns.numeric("count"):

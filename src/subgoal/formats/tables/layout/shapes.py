@@ -207,6 +207,11 @@ def _survey_cells(columns: Columns, layout: Layout) -> None:
         is_grouping = 2 * len(set(column.filled)) <= len(column.cells) and column.kind != "detail"
         if is_grouping and column.place < columns.role["item"].place:
             layout.sections += dict.fromkeys(column.filled)
+    texts = [*columns.role["item"].filled, *layout.sections]
+    texts += [
+        text for column in columns.filled("note") for text in column.filled if " " not in text
+    ]
+    layout.stand_in = next(filter(phrases.is_stand_in, texts), "")
     widths = [len(row) for row in columns.rows if len(row) >= len(columns.all)]
     layout.width = min(widths, default=len(columns.all))
     layout.numeric = {one.place for one in columns.all if len(one.values) == len(one.filled) > 2}

@@ -1,4 +1,4 @@
-"""Finds a header for a table in which no row has words that we know."""
+"""Headings for a table that has none, or none in words that we know."""
 
 from itertools import pairwise
 from string import ascii_uppercase
@@ -10,6 +10,8 @@ from subgoal.formats.tables.layout import telltales
 from subgoal.formats.tables.layout.columns import Column
 from subgoal.formats.tables.layout.header import Header, is_figure
 from subgoal.formats.tables.layout.headings import Heading, heading_of
+
+LETTERS = frozenset(ascii_uppercase)
 
 
 def supposed_header(top: list[list[Any]], wanted: list[str]) -> Header | None:
@@ -33,6 +35,18 @@ def supposed_header(top: list[list[Any]], wanted: list[str]) -> Header | None:
     if not (is_counted or is_summed or wanted) or not set(wanted) <= set(letters):
         return None
     return Header(first, [Heading(one.header, kinds.get(one, "")) for one in columns], 0, [])
+
+
+def lettered(headings: list[Heading], rows: list[list[Any]]) -> list[Heading]:
+    """A column of figures with nothing above it goes by its letter, lest it be overlooked."""
+    found = list(headings)
+    columns = [Column(place, one, rows) for place, one in enumerate(headings)]
+    for (before, column), letter in zip(pairwise(columns), ascii_uppercase[1:], strict=False):
+        if not column.header and 2 * len(column.values) > len(rows) > 2:
+            is_apart = not before.is_numeric and any(one.header for one in columns[: column.place])
+            if column.is_money or (is_apart and telltales.is_figures(column)):
+                found[column.place] = Heading(letter)
+    return found
 
 
 def _kinds(columns: list[Column]) -> dict[Column, str]:
