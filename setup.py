@@ -44,6 +44,7 @@ COMPILED = """
     formats/prolog/program
     formats/prolog/reader
     formats/prolog/terms
+    formats/tables/builders/bare_names
     formats/tables/builders/costing
     formats/tables/builders/drafts
     formats/tables/builders/edges

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from subgoal.core.arrays import ints
 from subgoal.core.flat import FlatGraph
 from subgoal.core.graph import Graph
+from subgoal.formats.tables.builders.bare_names import mark_bare_names
 from subgoal.formats.tables.builders.line_reader import LineReader
 from subgoal.formats.tables.builders.lines import HEADING, SUM, UNCOUNTED, UNFITTED
 from subgoal.formats.tables.builders.market import Market
@@ -31,6 +32,8 @@ class ListGraph:
         self._reader = reader
         self._prices = prices
         self._lines = reader.lines
+        if "amount" in reader.layout.column_of and not reader.lines.place:
+            mark_bare_names(reader.lines)
         self._tree = Tree(reader.lines, reader.layout)
         self._totals = Totals(reader.lines, self._tree, reader.layout)
         self._flat = FlatGraph()

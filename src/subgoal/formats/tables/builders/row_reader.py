@@ -120,6 +120,9 @@ class RowReader:
             return BLANK
         if self.is_lenient and phrases.is_marked_unfitted(tail):
             return 0.0
+        if self.is_lenient and tails.is_size(cell.strip()):
+            self.may_be_one_lot = True
+            return BLANK
         if (fraction := _FRACTION.fullmatch(tail)) and not isnan(amount):
             above, below = float(fraction[1] or amount), float(fraction[2])
             if above < below <= 16.0 and gcd(int(above), int(below)) == 1:

@@ -1,6 +1,7 @@
 """Numbers as they stand in cells: with currency signs, grouped digits and either decimal mark."""
 
 import re
+from html import unescape
 from math import inf, isnan, nan
 from typing import Any, Final, final
 
@@ -115,7 +116,7 @@ class Numbers:
             self.suggests_point = True
             self.note_currency("$", cell)  # common enough to be spared the patterns
             return number, ""
-        text = cleaned(narrowed(cell)).removeprefix("'").strip("*")
+        text = cleaned(narrowed(unescape(cell))).removeprefix("'").strip("*")
         if len(text) > _MOST_LENGTH or text.startswith("=") or text in SHEET_ERRORS:
             raise unreadable(cell, role)
         number = self._parse(text, cell) if text else BLANK

@@ -62,6 +62,7 @@ _SUMMARY_COMPANY: Final = _TOTAL_COMPANY | _SUMMARIES | keys_of(words.SUMMARY_CO
 _TALLIES: Final = keys_of(words.TALLIES)
 _TALLY_COMPANY: Final = _TALLIES | keys_of(words.TALLY_COMPANY)
 _DISCOUNTS: Final = keys_of(words.DISCOUNTS)
+_NOTES: Final = keys_of(words.NOTES)
 _DROPPED: Final = keys_of(words.DROPPED)
 _PARENTS: Final = keys_of(words.PARENTS)
 _FEES: Final = keys_of(words.FEES)
@@ -141,6 +142,17 @@ def may_sum_up(text: str) -> bool:
 def is_summary(text: str) -> bool:
     """As "Budget" and "Left to buy" are, when they follow a total."""
     return may_sum_up(text) and not _SUMMARIES.isdisjoint(words_in(text))
+
+
+def heads_notes(text: str) -> bool:
+    found = words_in(text)
+    return 0 < len(found) < 4 and found[0] in _NOTES
+
+
+def may_name_a_part(text: str) -> bool:
+    """Unlike a sentence, a label or a comment."""
+    is_plain = text[:1].isalnum() and not text.isupper() and not text.endswith((".", "!"))
+    return is_plain and ":" not in text and text.count(" ") < 12 and not may_sum_up(text)
 
 
 def is_stand_in(text: str) -> bool:

@@ -12,12 +12,20 @@ _REMARK_OF_MORE: Final = re.compile(
     r"\(\s*(?:[+x×*]|or|per|plus|and|up to|или)\s*\d", re.IGNORECASE
 )
 _CONTENTS: Final = re.compile(r"([^\W\d]+)[\s,]+(?:(?:of|with|x)\s*)?\d[\d.,]*\s*[^\W\d]*")
+_SIZE: Final = re.compile(
+    r"[\d.]+ ?(?:[cm]?m ?[x×] ?[\d.]+|[x×] ?[\d.]+ ?[x×] ?[\d.]+) ?[cm]?m", re.IGNORECASE
+)
 _ADDEND: Final = re.compile(r"([$¢-¥₠-₿] ?\d[\d.,]*)(?: [^\d%]*)?")
 _CONVERSION: Final = re.compile(r"[(/][^\d()+]*[\d., ]+[^\d()/]*\)?")
 
 
 def has_figure(text: str) -> bool:
     return _FIGURE.search(text) is not None
+
+
+def is_size(text: str) -> bool:
+    """As 8cm x 8cm and 210x297x5 mm are, though 2x20 cm may be two pieces."""
+    return _SIZE.fullmatch(text) is not None
 
 
 def is_rate(text: str) -> bool:

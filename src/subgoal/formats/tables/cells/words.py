@@ -56,6 +56,7 @@ SUMMARY_COMPANY = """
 # With no other words, they label a count of the list's rows or of its builds.
 TALLIES = "number, count, unique, distinct"
 TALLY_COMPANY = "of, total, parts, part, components, component, items, lines, boards, pcbs, builds"
+NOTES = "notes, note, legend, abbreviations, remarks, assumptions, changelog, примечания"
 DISCOUNTS = "discount, discounts, coupon, coupons, voucher, rebate, скидка, rabatt"
 CARRIAGE = "shipping, delivery, postage, freight, доставка, versand"
 FEES = """

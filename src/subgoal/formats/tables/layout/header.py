@@ -53,6 +53,7 @@ def find_header(top: list[list[Any]], wanted: Iterable[str]) -> Header | None:
             header = _header(number, texts, keys, list(stated))
             is_data = bool(figures or totals) and header.known - header.guessed() < 2
             is_better = not is_data and (not best or header.fit() > best.fit())
+            is_better &= not (best and len(data_widths) > 1 and header.known <= best.known)
             if is_better and _is_likely(header, top, data_widths):
                 if header.known == max(map(len, top)) > 1:
                     return header  # no row can do better
@@ -100,7 +101,8 @@ def _take_totals(texts: list[str]) -> list[float]:
     """Blank out each label Total that has a number beside it, and give those numbers."""
     found = []
     for label, figure in pairwise([place for place, text in enumerate(texts) if text]):
-        if is_total(texts[label]) and not isnan(number := Numbers(None).peek(texts[figure])):
+        is_stated = is_total(texts[label]) and "%" not in texts[figure]  # unlike 13% Tax
+        if is_stated and not isnan(number := Numbers(None).peek(texts[figure])):
             texts[label] = texts[figure] = ""
             found.append(number)
     return found

@@ -66,7 +66,7 @@ HEADERS = {
     """,
     "designator": """
         designator, designators, refdes, reference designator, reference designators, 位号,
-        позиционное обозначение
+        позиционное обозначение, bezeichner, designateur, designador
     """,
     "reference": """
         reference, references, reference s, ref, refs, identifier, identificador, обозначение

@@ -64,6 +64,8 @@ def heading_of(text: str) -> Heading:
     head = _REMARK.sub("", spelled)
     heading, rest = _qualified(text, words_in(spelled))
     kind, rank = _KINDS.get(key_of(spelled)) or _KINDS.get("".join(rest)) or _guessed(head, rest)
+    if heading.number is not None and len("".join(rest)) == 1:
+        kind = ""  # Q1 is a transistor
     if kind in ("price", "cost") and (heading.per != 1 or heading.unit is not NO_UNIT):
         kind = "unit price"
     elif kind in ("unit price", "total") and heading.unit.is_measure and len(rest) == 1:

@@ -84,6 +84,9 @@ def assign_amount_and_money(
 def assign_charges(columns: Columns, layout: Layout) -> None:
     """Shipping is added, unless the line totals have it already."""
     amount, price, total = (columns.role.get(role) for role in ("amount", "price", "total"))
+    if total and "total" not in columns.given and (gross := _gross_total(columns, total)):
+        columns.take("total", gross)
+        return
     for column in columns.numeric("surcharge"):
         found = words_in(column.header)
         is_sum = not column.heading.is_percent and not any("%" in text for text in column.filled)
@@ -98,6 +101,18 @@ def assign_charges(columns: Columns, layout: Layout) -> None:
         if is_apart:
             layout.charges.append(column.place)
             columns.drop(column)
+
+
+def _gross_total(columns: Columns, net: Column) -> Column | None:
+    """The column that adds each line's tax and shipping to its subtotal."""
+    figures = [column.numbers for column in (net, *columns.numeric("surcharge"))]
+    sums = [sum(one for one in row if not isnan(one)) for row in zip(*figures, strict=True)]
+    for gross in columns.numeric("total"):
+        rows = zip(gross.numbers, net.numbers, sums, strict=True)
+        votes = [is_about(paid, whole) for paid, bare, whole in rows if whole > bare]
+        if 2 * sum(votes) > len(votes):
+            return gross
+    return None
 
 
 def _assign_breaks(columns: Columns, layout: Layout) -> None:
@@ -228,7 +243,8 @@ def _in_one_currency(found: list[Column]) -> list[Column]:
         pairs = zip(filled[0].numbers, column.numbers, strict=True)
         ratios = [one / other for one, other in pairs if one > 0.5 and other > 0.5]
         is_other = column.heading.currency != filled[0].heading.currency
-        return is_other and max(ratios, default=1) < 1.1 * min(ratios, default=1)
+        rate = sorted(ratios)[len(ratios) // 2] if ratios else 1
+        return is_other and 5 * sum(abs(one / rate - 1) > 0.05 for one in ratios) <= len(ratios)
 
     return [column for column in found if column not in filled[1:] or not is_converted(column)]
 

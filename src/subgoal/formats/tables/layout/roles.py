@@ -282,6 +282,9 @@ def _correct_kinds(columns: Columns) -> None:
     ):
         if column.is_numeric and all(text[0] in CURRENCY_OF for text in column.filled):
             column.kind = "money"  # under a seller's name
+    for column in columns.numeric("pack") if not columns.filled(*AMOUNTS, *_MONEY) else ():
+        if phrases.may_be_per_build(column.header):
+            column.kind = "quantity"  # as in Qty per battery pack
     for column in columns.numeric("count"):
         if not columns.filled(*AMOUNTS) and not column.counts_up and max(column.values) < 1000:
             column.kind = "quantity"

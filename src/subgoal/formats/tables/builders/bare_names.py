@@ -1,0 +1,36 @@
+"""Tells parts from headings and remarks, among the rows of a flat list that have no figures."""
+
+from math import isnan
+
+from mypy_extensions import i64
+
+from subgoal.formats.tables.builders.lines import HEADING, PART, SUM, UNCOUNTED, Lines
+from subgoal.formats.tables.cells import phrases
+
+
+def mark_bare_names(lines: Lines) -> None:
+    """A heading heads something, and what stands under "Notes" is no part."""
+    first: i64 = 0  # of the run of headings
+    is_in_notes = False
+    for line in range(lines.count() + 1):
+        kind = lines.kind[line] if line < lines.count() else SUM
+        if kind == HEADING:
+            is_in_notes = phrases.heads_notes(lines.name[line])
+            continue
+        if line > first and not is_in_notes and _are_parts(lines, first, line, kind == SUM):
+            for other in range(first, line):
+                lines.kind[other] = UNCOUNTED
+        is_in_notes = is_in_notes and kind == UNCOUNTED
+        if is_in_notes and isnan(lines.price[line]) and isnan(lines.total[line]):
+            lines.kind[line] = HEADING
+        first = line + 1
+
+
+def _are_parts(lines: Lines, first: i64, end: i64, heads_nothing: bool) -> bool:
+    """No gap sets them off, and they are too many for a heading and its subheading."""
+    above = max(first - 1, 0)
+    has_no_gap = lines.row[end - 1] - lines.row[above] == end - 1 - above
+    if not has_no_gap or (first > 0 and lines.kind[above] != PART):
+        return False
+    is_named = all(map(phrases.may_name_a_part, lines.name[first:end]))
+    return is_named and (end - first > 2 or (heads_nothing and first > 0))
