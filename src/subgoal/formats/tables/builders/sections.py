@@ -25,8 +25,8 @@ def check_sections(lines: Lines, layout: Layout) -> None:
             )
     if layout.stand_in:
         raise Doubt(
-            f"{quote(layout.stand_in)} may stand in for another row: give the one that is not "
-            f"wanted a quantity of 0, or say {choose('amount', header)} if every row is bought"
+            f"{quote(layout.stand_in)} may be an alternative: give the rows that are not wanted "
+            f"a quantity of 0, or say {choose('amount', header)} if every row is bought"
         )
     if "designator" not in layout.column_of and (line := _second_start(lines)):
         raise Doubt(

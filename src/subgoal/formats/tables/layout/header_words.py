@@ -171,7 +171,9 @@ HEADERS = {
         sold in packs of, упаковка, в упаковке, фасовка, кратность, vpe, per pack, packing unit,
         rounding value; spq, mpq, std pack, standard pack
     """,
-    "minimum": "moq, minimum, min, price break, break, from qty, qty from, мин партия, мин заказ",
+    "minimum": """
+        moq, minimum, min, min mult, price break, break, from qty, qty from, мин партия, мин заказ
+    """,
     "unfitted": """
         dnp, dnf, dni, dnm, do not load, do not populate, do not place, do not fit, do not install,
         not fitted, no pop, exclude, excluded, exclude from bom, excluded from bom, не устанавливать

@@ -57,6 +57,8 @@ def take_summed_prices(columns: Columns) -> bool:
 def assign_amount_and_money(
     columns: Columns, layout: Layout, amounts: list[Column], *, is_list: bool
 ) -> None:
+    if is_list and (order := _take_order(columns)):
+        amounts = [order]
     _assign_breaks(columns, layout)
     _take_total_in_the_margin(columns, layout)
     _drop_running_totals(columns, layout, amounts)
@@ -101,6 +103,18 @@ def assign_charges(columns: Columns, layout: Layout) -> None:
         if is_apart:
             layout.charges.append(column.place)
             columns.drop(column)
+
+
+def _take_order(columns: Columns) -> Column | None:
+    """Mouser gives its breaks as Quantity 1 and Unit Price 1, and then the order's own."""
+    prices = [one for one in columns.numeric("unit price") if words_in(one.header)[0] == "order"]
+    counts = columns.numeric("order quantity")
+    if not (prices and counts and columns.is_open("amount") and columns.is_open("price")):
+        return None
+    columns.take("price", prices[0])
+    for column in columns.of("unit price"):
+        columns.drop(column)
+    return counts[0]
 
 
 def _gross_total(columns: Columns, net: Column) -> Column | None:

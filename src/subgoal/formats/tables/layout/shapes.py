@@ -18,6 +18,7 @@ from subgoal.formats.tables.layout.headings import GUESSED
 from subgoal.formats.tables.layout.indents import IN_SEVERAL_COLUMNS
 from subgoal.formats.tables.layout.parentage import parent_and_child
 from subgoal.formats.tables.layout.record import Layout, Shape
+from subgoal.formats.tables.layout.survey import survey
 
 _INGREDIENTS = ("child", "component", "material", "item", "part", "ingredients")
 
@@ -191,30 +192,11 @@ def _assign_list(columns: Columns, layout: Layout) -> None:
     has_ways = "way" in columns.role or columns.filled("way", "recipe") or _has_own_header(columns)
     if not has_ways and roles.is_one_build(columns):
         layout.shape = Shape.FLAT
-        _survey_cells(columns, layout)
+        survey(columns, layout)
         roles.assign_list(columns, layout)
     else:
         layout.shape = Shape.OFFERS
         roles.assign_offers(columns, layout)
-
-
-def _survey_cells(columns: Columns, layout: Layout) -> None:
-    """Columns with no role may still mark a row, name its section, or show that it has slipped."""
-    idle = columns.filled("", "other", "assembly", "detail")
-    marked = [column for column in idle if any(map(phrases.says_unfitted, column.filled))]
-    layout.remarks = [column.place for column in (*columns.filled("note"), *marked)]
-    for column in idle:
-        is_grouping = 2 * len(set(column.filled)) <= len(column.cells) and column.kind != "detail"
-        if is_grouping and column.place < columns.role["item"].place:
-            layout.sections += dict.fromkeys(column.filled)
-    texts = [*columns.role["item"].filled, *layout.sections]
-    texts += [
-        text for column in columns.filled("note") for text in column.filled if " " not in text
-    ]
-    layout.stand_in = next(filter(phrases.is_stand_in, texts), "")
-    widths = [len(row) for row in columns.rows if len(row) >= len(columns.all)]
-    layout.width = min(widths, default=len(columns.all))
-    layout.numeric = {one.place for one in columns.all if len(one.values) == len(one.filled) > 2}
 
 
 def _has_own_header(columns: Columns) -> bool:
