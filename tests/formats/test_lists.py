@@ -121,6 +121,11 @@ def test_the_sum_so_far_and_the_files_own_total():
     assert table("Parent,Child,Qty,Price|A,B,4,3|Total,,,99").terms.stated_total == 99
 
 
+def test_ranges_of_prices_give_both_ends():
+    graph = table("Part,Qty,Unit price,Pack size|Bolt,4,$1-$2,10|Nut,2,$3 - 4,|Pin,1,$5,")
+    assert solve(graph).bill.cost == 33 and graph.notes[1].endswith("would save 12.")
+
+
 def test_each_row_that_is_left_out_is_named():
     notes = table("Part,Qty,Price|Frame,,|Bolt,4,3|Pin (DNP),1,1|Glue,,2|Total,,14").notes
     assert [note.rpartition(": ")[2] for note in notes[1:]] == ["5.", "2.", "4.", "6."]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from subgoal.formats.tables.builders.lines import HEADING, SUM, UNCOUNTED, Lines
 from subgoal.formats.tables.builders.row_reader import NONE, text_at
 from subgoal.formats.tables.builders.rows import too_long_error
-from subgoal.formats.tables.cells import phrases
+from subgoal.formats.tables.cells import phrases, tails
 from subgoal.formats.tables.cells.counted import DESIGNATOR
 from subgoal.formats.tables.cells.names import shown_text
 from subgoal.formats.tables.cells.numbers import BLANK, Numbers
@@ -25,6 +25,7 @@ class Aside(NamedTuple):
     kind: int
     text: str = ""
     value: float = BLANK
+    is_remark: bool = False
 
 
 def is_comment(row: list[Any]) -> bool:
@@ -67,17 +68,28 @@ class Asides:
             return Aside(NOTHING)
         if words[0].endswith(":") or is_comment(row):
             return Aside(HEADING, words[0])
-        count = text_at(row, self._layout.column_of.get("amount", NONE))
-        has_amount |= bool(name) and count != name and not phrases.is_nothing(count)
-        has_amount |= bool(name) and money == 0 and "amount" not in self._layout.column_of
+        if has_amount or DESIGNATOR.fullmatch(self._text(row, "designator")):
+            return None
+        if name and self._is_uncounted_part(row, name, words, money, lines):
+            return None
+        return Aside(HEADING, name or words[0], is_remark=not name)
+
+    def _is_uncounted_part(
+        self, row: list[Any], name: str, words: list[str], money: float, lines: Lines
+    ) -> bool:
+        """Unlike a heading, its row has more than a name."""
+        column_of = self._layout.column_of
+        count = text_at(row, column_of.get("amount", NONE))
+        if count != name and not phrases.is_nothing(count):
+            return True
+        if money == 0 and "amount" not in column_of:
+            return True
+        if len(self._layout.headings) == 1:
+            return phrases.may_name_a_part(name)
         # Below a line with a level, one without tells more of it: a second manufacturer, say.
-        is_sequel = "level" in self._layout.column_of and not self._text(row, "level")
-        is_described = bool(name) and len(words) > 1 and not (is_sequel and lines.count())
-        is_described &= not (
-            len(words) == 2 and _is_sentence(name) and "amount" in self._layout.column_of
-        )
-        is_described |= DESIGNATOR.fullmatch(self._text(row, "designator")) is not None
-        return None if has_amount or is_described else Aside(HEADING, name or words[0])
+        is_sequel = "level" in column_of and not self._text(row, "level") and lines.count() > 0
+        is_remark = len(words) == 2 and _is_sentence(name) and "amount" in column_of
+        return len(words) > 1 and not (is_sequel or is_remark)
 
     def _text(self, row: list[Any], role: str) -> str:
         column = self._layout.column_of.get(role, len(row))
@@ -100,7 +112,12 @@ class Asides:
         ]
 
     def _first_figure(self, cells: list[Any]) -> float:
-        return next((one for one in map(self._numbers.peek, cells) if not isnan(one)), BLANK)
+        return next((one for one in map(self._most_in, cells) if not isnan(one)), BLANK)
+
+    def _most_in(self, cell: Any) -> float:
+        figure = self._numbers.peek(cell)
+        upper = self._numbers.peek(tails.upper_end(self._numbers.tail)[0])
+        return upper if upper > figure else figure
 
     def _stray_figure(self, row: list[Any]) -> float:
         """A total that stands in no column of money, or in its label's own cell."""

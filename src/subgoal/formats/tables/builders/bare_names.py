@@ -33,4 +33,5 @@ def _are_parts(lines: Lines, first: i64, end: i64, heads_nothing: bool) -> bool:
     if not has_no_gap or (first > 0 and lines.kind[above] != PART):
         return False
     is_named = all(map(phrases.may_name_a_part, lines.name[first:end]))
+    is_named = is_named and not any(line in lines.remarks for line in range(first, end))
     return is_named and (end - first > 2 or (heads_nothing and first > 0))

@@ -46,6 +46,16 @@ class Costing:
             cost += 0.0 if self._tree.is_assembly[line] else self.paid(line, meaning)
         return cost
 
+    def spread(self, meaning: int) -> float:
+        """What the lower ends of all ranges of prices would save."""
+        lines, saved = self._lines, 0.0
+        for line, share in lines.spread.items():
+            paid = 0.0 if self._tree.is_assembly[line] else self.paid(line, meaning)
+            if line in lines.offer and isnan(lines.total[line]) and paid > 0.0:
+                paid = lines.offer[line].cost_of(paid / lines.price[line])
+            saved += share * paid
+        return saved
+
     def running(self, meaning: int) -> vec[float]:
         """The cost of the lines before each."""
         running = floats(self._lines.count() + 1, 0.0)

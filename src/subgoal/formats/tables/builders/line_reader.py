@@ -139,7 +139,9 @@ class LineReader(Builder):
             self.lines = Lines()
         elif aside.kind != NOTHING:
             line = self._add_line(row, number, aside.kind, aside.text, "", 1.0)
-            if aside.kind == UNCOUNTED:
+            if aside.is_remark:
+                self.lines.remarks.add(line)
+            elif aside.kind == UNCOUNTED:
                 self.lines.price[line] = self.lines.total[line] = aside.value
             elif not isnan(aside.value):
                 self.lines.stated.append(Stated(line, aside.value, phrases.is_subtotal(aside.text)))
@@ -176,7 +178,9 @@ class LineReader(Builder):
 
     def _add_money(self, row: list[Any], line: i64) -> None:
         lines, cells = self.lines, self._cells
+        cells.spread = 0.0
         total = self._total_of(row)
+        spread = cells.spread
         cells.note_currency(row, total)
         try:
             offer = cells.offer(row)
@@ -195,6 +199,9 @@ class LineReader(Builder):
             count = float(round(total / offer.price()))
             if count > 1.0 and is_line_total(total, count, offer.price()):
                 lines.amount[line], lines.kind[line] = count, PART
+        spread = cells.spread if isnan(total) else spread
+        if spread > 0.0:
+            lines.spread[line] = spread
         for column in self._charges:
             charge = cells.money(row[column], "total") if column < len(row) else BLANK
             lines.charges += 0.0 if isnan(charge) else charge

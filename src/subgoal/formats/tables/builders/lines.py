@@ -42,6 +42,8 @@ class Lines:
         self.waste: dict[int, float] = {}
         self.offer: dict[int, Offer] = {}  # where a price alone does not tell it
         self.labour: dict[int, float] = {}
+        self.spread: dict[int, float] = {}  # the share of a range that its lower end would save
+        self.remarks: set[int] = set()  # headings whose words are in no column of names
         self.tools: set[int] = set()
         self.called_totals: set[int] = set()  # as a total station is
         self.open_lot = ""  # the first quantity, such as "10 ft", whose price may be for all of it

@@ -21,7 +21,8 @@ from subgoal.formats.tables.cells.nesting import TOP
 from subgoal.formats.tables.layout.record import Shape
 from subgoal.model.errors import SubgoalError, quote
 from subgoal.model.notes import Note, listing
-from subgoal.model.terms import WHOLE_LIST
+from subgoal.model.terms import WHOLE_LIST, Reading
+from subgoal.model.ways import tidy
 
 
 @final
@@ -67,6 +68,11 @@ class ListGraph:
         )
         shape = Shape.LEVELS if tree.is_nested else Shape.FLAT
         graph.notes += [*self._reader.layout.notes(shape), *self._reader.notes, *self._notes()]
+        if saved := tidy(round(self._totals.spread, 4)):
+            ranges = Reading(
+                "Ranges of prices count at their upper ends; the lower would save {sum}.", sum=saved
+            )
+            graph.notes.insert(1, ranges)
         return graph
 
     def _add_whole(self) -> i64:

@@ -9,7 +9,13 @@ from mypy_extensions import i64
 from subgoal.formats.tables.builders.market import Offer
 from subgoal.formats.tables.cells import phrases, tails
 from subgoal.formats.tables.cells.names import text_in
-from subgoal.formats.tables.cells.numbers import BLANK, Numbers, has_currency, unreadable
+from subgoal.formats.tables.cells.numbers import (
+    BLANK,
+    CURRENCY_OF,
+    Numbers,
+    has_currency,
+    unreadable,
+)
 from subgoal.formats.tables.cells.phrases import is_nothing, key_of
 from subgoal.formats.tables.cells.units import (
     NO_UNIT,
@@ -30,7 +36,6 @@ NONE: Final = -1
 _FRACTION: Final = re.compile(r"(\d*)\s*/\s*(\d+)\s*(.*)")
 _REMARK: Final = re.compile(r"\(.*\)$|\*+$")
 _BASIS: Final = re.compile(r"[/(]|[^\W\d]{2}")
-_UP_TO: Final = re.compile(r"(?:[-–~]|to)\s*[^\w\s]?\d[\d.,]*\D*")  # the rest of $5-$10 each
 _AND_MORE: Final = re.compile(r"\+\s*(\d*)\s*[^\W\d]*")  # the rest of 10+ and of 8 + 2 spare
 _OR_AS_MANY: Final = re.compile(r"(?:[-–~]|to) ?(\d+)(?: [^\W\d]+)?")  # the rest of 8-12
 _SOME_PACK: Final = re.compile(r"\d+(?:\.\d+)?\s*[^\W\d]*")
@@ -58,6 +63,7 @@ class RowReader:
         self.may_be_one_lot = False  # a price beside "10 ft" or "some" may be for all of it
         self.hides_count = False  # "2 or 3" and "1 per motor" hold a figure, but give no amount
         self.is_lenient = False  # "some" may stand for an amount, and any words for no price
+        self.spread = 0.0  # the share of the last range of prices that its lower end would save
         self._is_single = False
         self._layout = layout
         self._column_of = column_of
@@ -239,8 +245,8 @@ class RowReader:
                 return 0.0
             if is_words or is_nothing(tail):
                 return BLANK
-        elif self.is_lenient and self._is_range(cell, tail, role):
-            return BLANK
+        elif self.is_lenient and tails.upper_end(tail)[0]:
+            return self._upper_end(number, cell, role)
         elif self.is_lenient and (role == "total" or self._is_single) and tails.addends(tail):
             return number + sum(self._numbers.read(one, role) for one in tails.addends(tail))
         elif (
@@ -257,10 +263,16 @@ class RowReader:
         """Then a figure in the column of totals is not the line's."""
         return not self._is_single and (known_unit(tail) is PIECE or tails.is_rate(tail))
 
-    def _is_range(self, cell: Any, tail: str, role: str) -> bool:
-        """Without a currency in the cell or the header, 10-15 may be a date."""
-        is_money = has_currency(cell) or len(self._heading(role).currency) > 0
-        return is_money and _UP_TO.fullmatch(tail) is not None
+    def _upper_end(self, least: float, cell: Any, role: str) -> float:
+        """A budget must allow for the most that a part may cost."""
+        figure, words = tails.upper_end(self._numbers.tail)
+        most = self._numbers.read(figure, role)
+        if not 0.0 <= least < most:
+            raise unreadable(cell, role)
+        self.spread = 1.0 - least / most
+        is_each = known_unit(words) is PIECE and (role == "price" or self._is_single)
+        is_plain = phrases.is_remark_on_money(words) or words.lower() in CURRENCY_OF
+        return most if is_each or is_plain else BLANK
 
     def _is_per_container(self, tail: str) -> bool:
         """As in $2/lot beside one, or beside a number of lots."""

@@ -24,6 +24,7 @@ class Totals:
     def __init__(self, lines: Lines, tree: Tree, layout: Layout) -> None:
         self.stated = BLANK
         self.odd_rows: list[object] = []  # whose total is not their quantity times their price
+        self.spread = 0.0
         self._lines = lines
         self._tree = tree
         self._layout = layout
@@ -57,6 +58,7 @@ class Totals:
                 "rows with a price of their own have others set in under them: take the price off "
                 f"if it is their sum, or say {choose('level', '')} if every row is bought"
             )
+        self.spread = self._costs.spread(meaning)
         self._set_prices(meaning, len(borne_out) > 0)
         if layout.price_may_be_total and meaning != EACH:
             layout.column_of["total"] = layout.column_of.pop("price")  # for the line on the reading
@@ -100,7 +102,8 @@ class Totals:
         if self._lines.stated:
             stated = self._lines.stated[-1].value
             (miss, nearest), *others = sorted((abs(costs[one] - stated), one) for one in costs)
-            is_clear = miss < 0.05 * stated and all(other > 8.0 * miss for other, _ in others)
+            margin = 8.0 if miss < 0.05 * stated else 40.0
+            is_clear = miss < 0.3 * stated and all(other > margin * miss for other, _ in others)
             likely = nearest if nearest == likely or (is_clear and likely < 0) else -1
         if likely < 0:
             raise meaning_doubt(self._layout)

@@ -18,7 +18,7 @@ CURRENCY_OF: Final = {
     name: names.split()[0] for names in words.CURRENCIES.split(";") for name in names.split()
 }
 _SIGNS: Final = "|".join(map(re.escape, sorted(CURRENCY_OF, key=len, reverse=True)))
-_SIGN: Final = rf"(?<![^\W\d])(?:{_SIGNS}|us \$)(?![^\W\d])\.?|[$¢-¥₠-₿]"
+_SIGN: Final = rf"(?<![^\W\d])(?:{_SIGNS}|us \$)(?![^\W\d])\.?|[$¢-¥₠-₿]|^R(?= ?\d+\.\d\d$)"
 _CURRENCY: Final = re.compile(_SIGN, re.IGNORECASE)
 _WITH_TAIL: Final = re.compile(
     rf"(?:[~≈約约x×]|approx\.?|about|ca\.)?\s*((?:(?:{_SIGN})\s*)?-?\.?\d(?:[.,]?\d|\s\d{{3}}\b)*"

@@ -130,7 +130,8 @@ def mentions_total(text: str) -> bool:
     found = words_in(text)
     if _SUMS.isdisjoint(found):
         return any(stem in text for stem in _SUMS if ord(stem[0]) > _LAST_SPACED_SCRIPT)
-    return _FEES.isdisjoint(found) or not _WITH_OR_WITHOUT.isdisjoint(found) or "+" in text
+    is_charge = not _FEES.isdisjoint(found) and _WITH_OR_WITHOUT.isdisjoint(found)
+    return not is_charge or "+" in text or _FEES.isdisjoint(words_in(text.partition("(")[0]))
 
 
 def may_sum_up(text: str) -> bool:

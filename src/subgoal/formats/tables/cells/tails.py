@@ -15,6 +15,7 @@ _CONTENTS: Final = re.compile(r"([^\W\d]+)[\s,]+(?:(?:of|with|x)\s*)?\d[\d.,]*\s
 _SIZE: Final = re.compile(
     r"[\d.]+ ?(?:[cm]?m ?[x×] ?[\d.]+|[x×] ?[\d.]+ ?[x×] ?[\d.]+) ?[cm]?m", re.IGNORECASE
 )
+_UP_TO: Final = re.compile(r"(?:[-–—~]|to)\s*([^\w\s]?\d[\d.,]*(?: ?[€£₹₽$])?)\s*(\D*)")
 _ADDEND: Final = re.compile(r"([$¢-¥₠-₿] ?\d[\d.,]*)(?: [^\d%]*)?")
 _CONVERSION: Final = re.compile(r"[(/][^\d()+]*[\d., ]+[^\d()/]*\)?")
 
@@ -58,6 +59,12 @@ def is_breakdown(tail: str) -> bool:
     """What follows a line total in "$8 ($4 each)" and "4 (MOQ 5)", but not in "$8 (+$3 post)"."""
     is_addition = "+" in tail or _REMARK_OF_MORE.match(tail) or phrases.is_fee(tail)
     return _REMARK.fullmatch(tail) is not None and has_figure(tail) and not is_addition
+
+
+def upper_end(tail: str) -> tuple[str, str]:
+    """The second figure of "$5-$10 each", if there is one, and the words after it."""
+    found = _UP_TO.fullmatch(tail)
+    return (found[1], found[2]) if found else ("", "")
 
 
 def addends(tail: str) -> list[str]:

@@ -66,8 +66,8 @@ FEES = """
     livraison, spedizione, kargo, kdv, toimitus, alv, frakt, moms, 运费, 送料, 배송비
 """
 WITH_OR_WITHOUT = """
-    with, w, without, incl, including, inc, inclusive, excl, excluding, ex, before, after, pre,
-    plus, and, no, grand, с, без
+    with, w, without, incl, including, included, excluded, inc, inclusive, excl, excluding, ex,
+    before, after, pre, plus, and, no, grand, с, без
 """
 SELLERS = "supplier, vendor, store, shop, seller, distributor, поставщик"
 ALTERNATES = "alt, alternate, alternative, substitute"  # over yes or no, it marks a stand-in

@@ -17,6 +17,7 @@ from subgoal.model.errors import SubgoalError, option, quote
 _DESIGNATORS = re.compile(r"[A-Za-z_]{1,6}\$?\d{1,4}[A-Za-z]?(?:$|[\s,;\-–])")
 _LINE_NUMBER = re.compile(r"\d+(?:[.,]\d+)*\.?")
 PRICE_KINDS = ("unit price", "price", "rate", "cost", "pack price")
+MONEY_KINDS = (*PRICE_KINDS, "labour", "total")
 _MARKS = ("unfitted", "fitted", "tool")  # KiCad ticks its column "DNP" with "DNP"
 
 
@@ -95,7 +96,8 @@ class Column:
     @cached_property
     def is_counted(self) -> bool:
         """As in 4x Leg."""
-        return _most(counted_name(text, False)[0] != text for text in self.filled)
+        counted = sum(counted_name(text, False)[0] != text for text in self.filled)
+        return 3 * counted > len(self.filled)
 
     @cached_property
     def is_line_numbers(self) -> bool:

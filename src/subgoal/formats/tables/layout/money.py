@@ -2,11 +2,11 @@
 
 import re
 from itertools import accumulate, product
-from math import ceil, inf, isnan
+from math import ceil, isnan
 
 from subgoal.formats.tables.cells.names import shown_text
-from subgoal.formats.tables.cells.numbers import CURRENCY_OF, Numbers, is_about, is_line_total
-from subgoal.formats.tables.cells.phrases import CARRIAGE, ESTIMATES, mentions_total, words_in
+from subgoal.formats.tables.cells.numbers import Numbers, is_about, is_line_total
+from subgoal.formats.tables.cells.phrases import ESTIMATES, mentions_total, words_in
 from subgoal.formats.tables.cells.units import NO_UNIT
 from subgoal.formats.tables.layout.columns import (
     Column,
@@ -17,15 +17,11 @@ from subgoal.formats.tables.layout.columns import (
     two_meanings,
     unread,
 )
+from subgoal.formats.tables.layout.lots import may_be_for_lots
 from subgoal.formats.tables.layout.record import Layout
 
 _PRICES = ("unit price", "price", "rate")
 _EITHER = ("cost", "money")
-_FEE = ("cost", "costs", "fee", "fees", "charge", "charges", "price")
-_LOT = re.compile(
-    r"(\d+)[- ]?(?:pcs|pieces|pack|pk)\b|(?:pack|set|bag|box|lot|kit) of (\d+)|\bfor all\b",
-    re.IGNORECASE,
-)
 _SO_MUCH_EACH = re.compile(
     r"(\d+[.,]\d\d)\W{0,3}(?:each|ea|apiece|per (?:unit|piece)|pc)\b"
     r"|unit (?:price|cost)\D{1,6}(\d+[.,]\d\d)",
@@ -83,28 +79,6 @@ def assign_amount_and_money(
     _check_measures(columns)
 
 
-def assign_charges(columns: Columns, layout: Layout) -> None:
-    """Shipping is added, unless the line totals have it already."""
-    amount, price, total = (columns.role.get(role) for role in ("amount", "price", "total"))
-    if total and "total" not in columns.given and (gross := _gross_total(columns, total)):
-        columns.take("total", gross)
-        return
-    for column in columns.numeric("surcharge"):
-        found = words_in(column.header)
-        is_sum = not column.heading.is_percent and not any("%" in text for text in column.filled)
-        is_plain = all(word in CARRIAGE or word in CURRENCY_OF or word in _FEE for word in found)
-        if CARRIAGE.isdisjoint(found) or not (is_sum and is_plain and (price or total)):
-            continue
-        is_apart = total is None or total.place < column.place
-        if amount and price and total:
-            rows = zip(total.numbers, amount.numbers, price.numbers, column.numbers, strict=True)
-            votes = [is_line_total(*row[:3]) for row in rows if row[3] > 0 and not isnan(sum(row))]
-            is_apart = 2 * sum(votes) > len(votes) if votes else is_apart
-        if is_apart:
-            layout.charges.append(column.place)
-            columns.drop(column)
-
-
 def _take_order(columns: Columns) -> Column | None:
     """Mouser gives its breaks as Quantity 1 and Unit Price 1, and then the order's own."""
     prices = [one for one in columns.numeric("unit price") if words_in(one.header)[0] == "order"]
@@ -115,18 +89,6 @@ def _take_order(columns: Columns) -> Column | None:
     for column in columns.of("unit price"):
         columns.drop(column)
     return counts[0]
-
-
-def _gross_total(columns: Columns, net: Column) -> Column | None:
-    """The column that adds each line's tax and shipping to its subtotal."""
-    figures = [column.numbers for column in (net, *columns.numeric("surcharge"))]
-    sums = [sum(one for one in row if not isnan(one)) for row in zip(*figures, strict=True)]
-    for gross in columns.numeric("total"):
-        rows = zip(gross.numbers, net.numbers, sums, strict=True)
-        votes = [is_about(paid, whole) for paid, bare, whole in rows if whole > bare]
-        if 2 * sum(votes) > len(votes):
-            return gross
-    return None
 
 
 def _assign_breaks(columns: Columns, layout: Layout) -> None:
@@ -318,38 +280,7 @@ def _check_price(columns: Columns, layout: Layout, is_list: bool) -> None:
     is_before = "amount" in columns.role and price.place < columns.role["amount"].place
     is_estimate = not ESTIMATES.isdisjoint(words_in(price.header))  # as often the line's as not
     is_worded_so = is_before or not (price.kind in _EITHER or is_estimate)
-    layout.price_is_likely_each = is_worded_so and not (
-        _looks_like_lots(columns, price) or _speaks_of_lots(columns, price)
-    )
-
-
-def _speaks_of_lots(columns: Columns, price: Column) -> bool:
-    """Twelve of "screws, pack of 100" are hardly twelve packs."""
-    counts = columns.role["amount"].numbers if "amount" in columns.role else []
-    for row, count, each in zip(columns.rows, counts, price.numbers, strict=False):
-        texts = (
-            [shown_text(cell) for cell in row if cell is not row[price.place]]
-            if count > 1 and each > 0
-            else []
-        )
-        for found in filter(None, map(_LOT.search, texts)):
-            is_own_unit = found[0] == found.string and found[0][-1] in "sS"  # as in "4 pcs"
-            if not is_own_unit and (count > 3 or count == int(found[1] or found[2] or count)):
-                return True
-    return False
-
-
-def _looks_like_lots(columns: Columns, price: Column) -> bool:
-    """Beside a link to a shop, people often note the price on that page, which is for the lot.
-
-    It shows when parts that are needed in numbers seem to cost more than those needed once.
-    """
-    if "amount" not in columns.role or not columns.has_links():
-        return False
-    rows = list(zip(columns.role["amount"].numbers, price.numbers, strict=True))
-    singles = sorted(each for count, each in rows if count == 1 and each > 0)
-    usual = singles[len(singles) // 2] if singles else inf
-    return any(count >= 4 and each * min(count / 8, 10) > usual for count, each in rows)
+    layout.price_is_likely_each = is_worded_so and not may_be_for_lots(columns, price)
 
 
 def _check_measures(columns: Columns) -> None:

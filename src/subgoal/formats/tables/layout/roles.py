@@ -6,10 +6,12 @@ from math import isnan
 from subgoal.formats.tables.cells import phrases
 from subgoal.formats.tables.cells.counted import counted_name
 from subgoal.formats.tables.cells.nesting import has_outline, is_closed_outline
-from subgoal.formats.tables.cells.numbers import CURRENCY_OF
+from subgoal.formats.tables.cells.numbers import has_currency
 from subgoal.formats.tables.cells.units import NO_UNIT, known_unit
 from subgoal.formats.tables.layout import money, quantities, telltales
+from subgoal.formats.tables.layout.charges import assign_charges
 from subgoal.formats.tables.layout.columns import (
+    MONEY_KINDS,
     PRICE_KINDS,
     Column,
     Columns,
@@ -19,12 +21,12 @@ from subgoal.formats.tables.layout.columns import (
     two_meanings,
     unread,
 )
+from subgoal.formats.tables.layout.corrections import correct_kinds
 from subgoal.formats.tables.layout.indents import indented_column
 from subgoal.formats.tables.layout.record import Layout
 from subgoal.formats.tables.layout.terms import AMOUNTS, assign_terms, refuse_any
 from subgoal.model.errors import quote
 
-_MONEY = (*PRICE_KINDS, "labour", "total")
 BEARING_ON_COST = (
     *AMOUNTS,
     "makes",
@@ -34,13 +36,13 @@ BEARING_ON_COST = (
     "minimum",
     "per",
     "consumed",
-    *_MONEY,
+    *MONEY_KINDS,
 )
 
 
 def is_one_build(columns: Columns) -> bool:
     """Whether a table with no components lists what to buy, rather than what could be bought."""
-    _correct_kinds(columns)
+    correct_kinds(columns)
     if columns.role.keys() & {"amount", "designator", "total"} or _has_places(columns):
         return True
     has_amounts = columns.is_open("amount") and columns.filled(*AMOUNTS)
@@ -60,6 +62,7 @@ def _has_counted_names(columns: Columns) -> bool:
 def _is_list_of_links(columns: Columns) -> bool:
     """Names and where to buy them, with no figures at all."""
     has_figures = any(column.is_bare_numbers or column.is_money for column in columns.all)
+    has_figures |= any(has_currency(name) for name in columns.role["item"].filled)
     has_figures = has_figures or bool(columns.of(*BEARING_ON_COST) or columns.given)
     return not has_figures and columns.has_links() and _looks_like_shopping(columns, [])
 
@@ -112,7 +115,9 @@ def assign_list(columns: Columns, layout: Layout) -> None:
         if (outline := columns.role.get("outline")) and "level" not in columns.given:
             layout.may_be_flat = outline.kind != "level" and not has_outline(outline.filled)
     else:
-        money.assign_charges(columns, layout)
+        assign_charges(columns, layout)
+    if not columns.role.keys() & {"price", "pack-price", "total"} and not layout.breaks:
+        _refuse_unread_money(columns)
     layout.is_total_given = "total" in columns.given
     layout.has_surcharges = bool(columns.numeric("labour", "surcharge"))
     if "total" not in columns.role:
@@ -130,6 +135,13 @@ def assign_list(columns: Columns, layout: Layout) -> None:
         layout.amounts_may_be_extended = not is_given and not layout.amounts_are_extended
     elif columns.is_open("amount") and not ("total" in columns.role or layout.has_counted_names):
         refuse_numbers_left_over(columns, "amount")
+
+
+def _refuse_unread_money(columns: Columns) -> None:
+    """A list must not seem to have no prices, just because they are written in some other way."""
+    for column in columns.filled(*PRICE_KINDS, "total") if columns.is_open("price") else ():
+        if sum(text[-1].isdigit() and "://" not in text for text in column.filled) > 1:
+            raise unread(column)
 
 
 def _starts_with_product(columns: Columns, amount: Column) -> bool:
@@ -156,7 +168,7 @@ def _refuse_rows_for_each_maker(columns: Columns) -> None:
 
 
 def assign_parents(columns: Columns, layout: Layout) -> None:
-    _correct_kinds(columns)
+    correct_kinds(columns)
     _assign_ways(columns)
     amounts = _amounts(columns)
     component = columns.role["component"]
@@ -177,7 +189,7 @@ def assign_parents(columns: Columns, layout: Layout) -> None:
 
 
 def assign_recipes(columns: Columns, layout: Layout) -> None:
-    _correct_kinds(columns)
+    correct_kinds(columns)
     _assign_ways(columns)
     columns.take_best("makes", columns.numeric("quantity", "amount"))
     assign_terms(columns)
@@ -188,7 +200,7 @@ def assign_recipes(columns: Columns, layout: Layout) -> None:
 
 
 def assign_offers(columns: Columns, layout: Layout) -> None:
-    _correct_kinds(columns)
+    correct_kinds(columns)
     _assign_ways(columns)
     is_sure = bool(columns.role.keys() & {"way", "price", "cost", "makes"} or columns.of("labour"))
     assign_terms(columns)
@@ -224,7 +236,7 @@ def _looks_like_shopping(columns: Columns, prices: list[Column]) -> bool:
 
 
 def assign_price_list(columns: Columns, layout: Layout) -> None:
-    _correct_kinds(columns)
+    correct_kinds(columns)
     for column in columns.numeric("quantity", "amount", "order quantity"):
         if any(value != 1 for value in column.values):
             if not _tells_rows_apart(column, columns.role["item"]):
@@ -246,10 +258,6 @@ def _is_seller(column: Column) -> bool:
     return column.kind != "other" or phrases.key_of(column.header) in phrases.SELLERS
 
 
-def _names_seller(column: Column) -> bool:
-    return not phrases.SELLERS.isdisjoint(phrases.words_in(column.header))
-
-
 def _falls_with(quantity: Column, columns: Columns) -> bool:
     """Whether each part's price goes down as its quantity goes up, as price breaks do."""
     for price in columns.numeric("unit price", "price", "cost")[:1]:
@@ -257,42 +265,6 @@ def _falls_with(quantity: Column, columns: Columns) -> bool:
         pairs = pairwise(rows)
         return all(one[2] >= other[2] for one, other in pairs if one[0] == other[0] != "")
     return False
-
-
-def _correct_kinds(columns: Columns) -> None:
-    """Where the cells belie the header."""
-    for column in columns.filled("quantity", "unit price", "per", "unit"):
-        is_unit_word = phrases.key_of(column.header) in ("units", "priceunit", "costunit", "per")
-        if is_unit_word and all(text.lower() in CURRENCY_OF for text in column.filled):
-            column.kind = "currency"
-        elif is_unit_word and not column.is_numeric:
-            column.kind = "unit" if column.kind == "quantity" else "per"
-        elif column.header.lower() == "price unit" and columns.of("price"):
-            column.kind = "per"
-        elif column.kind == "unit" and column.is_bare_numbers:
-            column.kind = "unit price" if columns.of("quantity") else "quantity"
-    for column in columns.filled("amount", "value", "", "total quantity"):
-        if column.header == "RS" and min(map(len, column.filled)) > 5:
-            column.kind = "number"  # the distributor's order codes, not rupees
-        elif column.is_money and column.is_bare_numbers | bool(column.kind):
-            column.kind = "total" if column.kind in ("amount", "total quantity") else "money"
-    sellers = [column for column in columns.filled("other") if _names_seller(column)]
-    for column in (
-        [*columns.filled("number", "note"), *sellers] if not columns.numeric(*_MONEY) else ()
-    ):
-        if column.is_numeric and all(text[0] in CURRENCY_OF for text in column.filled):
-            column.kind = "money"  # under a seller's name
-    for column in columns.numeric("pack") if not columns.filled(*AMOUNTS, *_MONEY) else ():
-        if phrases.may_be_per_build(column.header):
-            column.kind = "quantity"  # as in Qty per battery pack
-    for column in columns.numeric("count"):
-        if not columns.filled(*AMOUNTS) and not column.counts_up and max(column.values) < 1000:
-            column.kind = "quantity"
-    for column in columns.numeric("total"):
-        is_count = not column.is_money and all(value % 1 == 0 for value in column.values)
-        is_bare = len(phrases.words_in(column.header)) == 1 and "level" in columns.role
-        if is_count and is_bare and not columns.filled("unit price", "price", "cost", "rate"):
-            raise two_meanings(column, "total", "amount")
 
 
 def _amounts(columns: Columns) -> list[Column]:

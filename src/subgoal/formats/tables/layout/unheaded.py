@@ -26,15 +26,16 @@ def supposed_header(top: list[list[Any]], wanted: list[str]) -> Header | None:
         headings = [heading_of(shown_text(cell)) for cell in top[titles[-1]]]
         columns = [Column(place, one, top[first:]) for place, one in enumerate(headings)]
         return Header(titles[-1] + 1, headings, 0, []) if telltales.proved_count(columns) else None
-    first = next((place for place, row in enumerate(rows) if len(row) > 1), first)
     letters = ascii_uppercase[: max(map(len, top), default=0)]
-    columns = [Column(place, Heading(one), top[first:]) for place, one in enumerate(letters)]
+    columns = [Column(place, Heading(one), top) for place, one in enumerate(letters)]
     kinds = _kinds([column for column in columns if column.filled])
     is_counted = not {"quantity", "counted", "designator"}.isdisjoint(kinds.values())
     is_summed = "money" in kinds.values() and any(is_total(row[0]) for row in rows if row)
-    if not (is_counted or is_summed or wanted) or not set(wanted) <= set(letters):
+    unknown = [one for one in columns if one not in kinds and telltales.is_figures(one)]
+    is_clear = (is_counted or is_summed) and all(column.counts_up for column in unknown)
+    if not (is_clear or wanted) or not set(wanted) <= set(letters):
         return None
-    return Header(first, [Heading(one.header, kinds.get(one, "")) for one in columns], 0, [])
+    return Header(0, [Heading(one.header, kinds.get(one, "")) for one in columns], 0, [])
 
 
 def lettered(headings: list[Heading], rows: list[list[Any]]) -> list[Heading]:

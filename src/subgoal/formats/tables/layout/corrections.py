@@ -1,0 +1,50 @@
+"""Changes the kind of a column whose cells belie its header."""
+
+from subgoal.formats.tables.cells import phrases
+from subgoal.formats.tables.cells.numbers import CURRENCY_OF
+from subgoal.formats.tables.layout.columns import (
+    MONEY_KINDS,
+    Column,
+    Columns,
+    two_meanings,
+)
+from subgoal.formats.tables.layout.terms import AMOUNTS
+
+
+def correct_kinds(columns: Columns) -> None:
+    for column in columns.filled("quantity", "unit price", "per", "unit"):
+        is_unit_word = phrases.key_of(column.header) in ("units", "priceunit", "costunit", "per")
+        if is_unit_word and all(text.lower() in CURRENCY_OF for text in column.filled):
+            column.kind = "currency"
+        elif is_unit_word and not column.is_numeric:
+            column.kind = "unit" if column.kind == "quantity" else "per"
+        elif column.header.lower() == "price unit" and columns.of("price"):
+            column.kind = "per"
+        elif column.kind == "unit" and column.is_bare_numbers:
+            column.kind = "unit price" if columns.of("quantity") else "quantity"
+    for column in columns.filled("amount", "value", "", "total quantity"):
+        if column.header == "RS" and min(map(len, column.filled)) > 5:
+            column.kind = "number"  # the distributor's order codes, not rupees
+        elif column.is_money and column.is_bare_numbers | bool(column.kind):
+            column.kind = "total" if column.kind in ("amount", "total quantity") else "money"
+    sellers = [column for column in columns.filled("other") if _names_seller(column)]
+    for column in (
+        [*columns.filled("number", "note"), *sellers] if not columns.numeric(*MONEY_KINDS) else ()
+    ):
+        if column.is_numeric and all(text[0] in CURRENCY_OF for text in column.filled):
+            column.kind = "money"  # under a seller's name
+    for column in columns.numeric("pack") if not columns.filled(*AMOUNTS, *MONEY_KINDS) else ():
+        if phrases.may_be_per_build(column.header):
+            column.kind = "quantity"  # as in Qty per battery pack
+    for column in columns.numeric("count"):
+        if not columns.filled(*AMOUNTS) and not column.counts_up and max(column.values) < 1000:
+            column.kind = "quantity"
+    for column in columns.numeric("total"):
+        is_count = not column.is_money and all(value % 1 == 0 for value in column.values)
+        is_bare = len(phrases.words_in(column.header)) == 1 and "level" in columns.role
+        if is_count and is_bare and not columns.filled("unit price", "price", "cost", "rate"):
+            raise two_meanings(column, "total", "amount")
+
+
+def _names_seller(column: Column) -> bool:
+    return not phrases.SELLERS.isdisjoint(phrases.words_in(column.header))
