@@ -151,6 +151,11 @@ def test_prices_apart(structure, prices, cost):
     assert solve(table(structure, prices=file_of(prices))).bill.cost == pytest.approx(cost)
 
 
+def test_a_bare_name_does_not_hide_the_part_numbers_from_a_price_list():
+    graph = table("Name,MPN,Qty|Cap,A1,2|Cap,A2,1|Cap,,", prices=file_of("MPN,Price|A1,1|A2,5"))
+    assert sum(line.cost or 0 for line in solve(graph).bill.buy) == 7
+
+
 def test_prices_from_python():
     rows = [["Part", "Qty"], ["Leg", 4]]
     frame = pandas.DataFrame({"Part": ["Leg"], "Price": [5]})

@@ -14,12 +14,15 @@ def mark_bare_names(lines: Lines) -> None:
     is_in_notes = False
     for line in range(lines.count() + 1):
         kind = lines.kind[line] if line < lines.count() else SUM
+        is_apart = kind == SUM or (line > 0 and lines.row[line] > lines.row[line - 1] + 1)
+        if line > first and (kind != HEADING or is_apart):
+            if not is_in_notes and _are_parts(lines, first, line, is_apart and kind != PART):
+                for other in range(first, line):
+                    lines.kind[other] = UNCOUNTED
+            first = line
         if kind == HEADING:
             is_in_notes = phrases.heads_notes(lines.name[line])
             continue
-        if line > first and not is_in_notes and _are_parts(lines, first, line, kind == SUM):
-            for other in range(first, line):
-                lines.kind[other] = UNCOUNTED
         is_in_notes = is_in_notes and kind == UNCOUNTED
         if is_in_notes and isnan(lines.price[line]) and isnan(lines.total[line]):
             lines.kind[line] = HEADING
@@ -28,9 +31,8 @@ def mark_bare_names(lines: Lines) -> None:
 
 def _are_parts(lines: Lines, first: i64, end: i64, heads_nothing: bool) -> bool:
     """No gap sets them off, and they are too many for a heading and its subheading."""
-    above = max(first - 1, 0)
-    has_no_gap = lines.row[end - 1] - lines.row[above] == end - 1 - above
-    if not has_no_gap or (first > 0 and lines.kind[above] != PART):
+    above = first - 1
+    if first > 0 and (lines.kind[above] != PART or lines.row[first] > lines.row[above] + 1):
         return False
     is_named = all(map(phrases.may_name_a_part, lines.name[first:end]))
     is_named = is_named and not any(line in lines.remarks for line in range(first, end))

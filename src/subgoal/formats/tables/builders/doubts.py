@@ -28,6 +28,6 @@ def lot_doubt(layout: Layout, amount: str) -> Doubt:
 
 def sum_doubt(name: str) -> Doubt:
     return Doubt(
-        f"{quote(name)} costs as much as all the rows above it: call it Total if it is their sum, "
-        "or else give it a quantity"
+        f"from {quote(name)} on, the rows cost as much as all those above: call each Total if it "
+        "sums others up, or else give it a quantity"
     )

@@ -14,9 +14,9 @@ from subgoal.formats.tables.builders.rows import Builder
 from subgoal.formats.tables.cells import phrases
 from subgoal.formats.tables.cells.counted import (
     DESIGNATOR,
-    counted_name,
     designator_count,
     is_left_open,
+    leading_count,
 )
 from subgoal.formats.tables.cells.nesting import indent_of, unindented
 from subgoal.formats.tables.cells.numbers import BLANK, Numbers, is_line_total
@@ -69,7 +69,7 @@ class LineReader(Builder):
             return
         count = BLANK
         if self._has_counted_names:
-            name, count, _ = counted_name(name, False)
+            name, count = leading_count(name)
         label = self._label_before(row) if len(name) > 0 else ""
         if label and self._counts_the_whole(row, name):
             name = label
@@ -138,7 +138,8 @@ class LineReader(Builder):
         if phrases.key_of(aside.text) in phrases.RESTARTS:
             self.lines = Lines()
         elif aside.kind != NOTHING:
-            line = self._add_line(row, number, aside.kind, aside.text, "", 1.0)
+            blanks = "\t" * (len(self._names) - 1)
+            line = self._add_line(row, number, aside.kind, aside.text, blanks, 1.0)
             if aside.is_remark:
                 self.lines.remarks.add(line)
             elif aside.kind == UNCOUNTED:

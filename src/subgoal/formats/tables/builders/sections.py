@@ -38,7 +38,7 @@ def check_sections(lines: Lines, layout: Layout) -> None:
 def _second_start(lines: Lines) -> int:
     """Where the first part comes back, if most of those between come back after it; or else 0."""
     first = next((line for line in range(lines.count()) if lines.is_needed(line)), 0)
-    if lines.count() == 0 or lines.name.count(lines.name[first]) != 2:
+    if lines.count() == 0 or lines.name[first:].count(lines.name[first]) != 2:
         return 0
     again = lines.name.index(lines.name[first], first + 1)
     above = {lines.name[line] for line in range(again) if lines.is_needed(line)}

@@ -88,17 +88,19 @@ class Sums:
             return
         added = sum(self._costs.paid(line, LINE) for line in below)
         costs = [self._costs.cost(meaning) for meaning in meanings]
-        if any(is_about(cost, one.value) for cost in costs for one in lines.stated):
+        if self._is_any_stated(costs):
             return
-        is_left_out = any(
-            is_about(cost - added, one.value) for cost in costs for one in lines.stated
-        )
+        is_left_out = self._is_any_stated([cost - added for cost in costs])
         for line in below:
-            name, value = lines.name[line], self._costs.paid(line, LINE)
-            if is_left_out or phrases.may_sum_up(name):
+            if is_left_out or phrases.may_sum_up(lines.name[line]):
                 lines.kind[line] = SUM
-            elif last > 1 and value > 0.95 * (min(costs) - added):
-                raise sum_doubt(name)
+        kept = [line for line in below if lines.kind[line] != SUM]
+        is_as_much = sum(self._costs.paid(one, LINE) for one in kept) > 0.9 * (min(costs) - added)
+        if kept and last > 1 and is_as_much:
+            raise sum_doubt(lines.name[kept[0]])
+
+    def _is_any_stated(self, costs: list[float]) -> bool:
+        return any(is_about(cost, one.value) for cost in costs for one in self._lines.stated)
 
     def _mark_headings(self) -> None:
         """Where each totalled section opens with a line of no figures, those are headings."""

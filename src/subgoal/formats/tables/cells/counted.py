@@ -1,6 +1,7 @@
 """Cells that name parts and count them too: "4x Plank + 2x Nail", or "R1, R4-R6"."""
 
 import re
+from math import isnan
 from typing import Final
 
 from mypy_extensions import i64
@@ -15,6 +16,7 @@ _SIZE: Final = re.compile(r"[\d.]+(?: ?(?:[cm]?m|in|x.*))?")  # the rest of 2x 4
 _TIMES_BEFORE: Final = re.compile(
     rf"{_NUMBER}\s*(?:[xXх]\s|[×*]|x(?=[A-Z][a-z]))\s*(\D.*|[\d.]++(?![cm]?m\b|x)[^\W\d].*)"
 )
+_TIMES_SOMETHING: Final = re.compile(r"(\d+) ?[x×] (.+ .+)")
 _TIMES_AFTER: Final = re.compile(rf"(.*?[^\d\s]|.*\d(?=\s[x×]\d))(?:\s[xх]|\s*[×*])\s*{_NUMBER}")
 _BARE_BEFORE: Final = re.compile(rf"{_NUMBER}\s*(\w*)\s+(.+)")
 _BARE_AFTER: Final = re.compile(rf"(.+?)\s*(?:[:=]\s*|\(x?){_NUMBER}\)?")
@@ -22,6 +24,13 @@ DESIGNATOR: Final = re.compile(r"([A-Za-z_]+)\$?(\d+)\w*(?:\s*(?:[-–~]|\.\.+)\
 _SHORTENED: Final = re.compile(r"([A-Z]{1,3})\d+(?:[-,;/ ]+(?:\1)?\d{1,3})+")
 _BARE_NUMBER: Final = re.compile(r"(?<=[,;/ ])(?=\d)")
 _LEFT_OPEN: Final = re.compile(r"(?:.*[/_( ])?N[./]?[CPM][.)]?")
+
+
+def leading_count(text: str) -> tuple[str, float]:
+    """Where a list counts its parts so, "2 x 5mm LED" is two as well, and no size."""
+    name, count, _ = counted_name(text, False)
+    found = _TIMES_SOMETHING.fullmatch(text) if isnan(count) else None
+    return (found[2], float(found[1])) if found else (name, count)
 
 
 def is_left_open(value: str, designators: str) -> bool:

@@ -21,7 +21,7 @@ _SIGNS: Final = "|".join(map(re.escape, sorted(CURRENCY_OF, key=len, reverse=Tru
 _SIGN: Final = rf"(?<![^\W\d])(?:{_SIGNS}|us \$)(?![^\W\d])\.?|[$¢-¥₠-₿]|^R(?= ?\d+\.\d\d$)"
 _CURRENCY: Final = re.compile(_SIGN, re.IGNORECASE)
 _WITH_TAIL: Final = re.compile(
-    rf"(?:[~≈約约x×]|approx\.?|about|ca\.)?\s*((?:(?:{_SIGN})\s*)?-?\.?\d(?:[.,]?\d|\s\d{{3}}\b)*"
+    rf"(?:[~≈約约x×?]|approx\.?|about|ca\.)?\s*((?:(?:{_SIGN})\s*)?-?\.?\d(?:[.,]?\d|\s\d{{3}}\b)*"
     rf"(?:\s*(?:{_SIGN}))?)\s*(.*)",
     re.IGNORECASE | re.DOTALL,
 )

@@ -18,7 +18,8 @@ UNFITTED = """
     dnp, dnf, dni, dnm, do not populate, do not place, do not fit, do not install, do not mount,
     do not stuff, do not solder, do not load, dnl, not fitted, not populated, not placed,
     not installed, not mounted, nofit, no fit, nopop, no pop, nostuff, no stuff, unpopulated,
-    not needed, не устанавливать, не устанавливается
+    not needed, pcb feature, bare pad, bare pcb pad,
+    footprint only, не устанавливать, не устанавливается
 """
 # They leave a row out only as the whole of a cell.
 DROPPED = "removed, cancelled, canceled, deleted, superseded, rejected, not used, not required"
@@ -131,6 +132,6 @@ UNITS: dict[str, dict[float, str]] = {
 # The names of each currency, the first being the one that is compared.
 CURRENCIES = """
     $ usd us$ dollars; € eur euro euros; £ gbp; ₽ rub rur руб р; ₹ inr rs; ¥ jpy cny rmb 円 元; chf;
-    cad c$ ca$; aud a$ au$; brl r$; uah грн; pln zł; kr sek nok dkk; czk kč; huf; nzd; sgd; mxn;
+    cad c$ ca$; aud a$ au$; brl r$; uah грн; pln zł zl; kr sek nok dkk; czk kč; huf; nzd; sgd; mxn;
     cop; ₺ tl try; ₱ php; idr rp; myr rm; ₫ vnd; ₩ krw; egp; aed; pkr; lkr; bdt; zar; thb; hkd; twd
 """

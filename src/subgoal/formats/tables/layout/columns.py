@@ -6,7 +6,7 @@ from functools import cached_property
 from math import isnan
 from typing import Any
 
-from subgoal.formats.tables.cells.counted import counted_name
+from subgoal.formats.tables.cells.counted import leading_count
 from subgoal.formats.tables.cells.names import shown_text
 from subgoal.formats.tables.cells.nesting import without_exponent
 from subgoal.formats.tables.cells.numbers import Numbers, has_currency
@@ -96,7 +96,7 @@ class Column:
     @cached_property
     def is_counted(self) -> bool:
         """As in 4x Leg."""
-        counted = sum(counted_name(text, False)[0] != text for text in self.filled)
+        counted = sum(leading_count(text)[0] != text for text in self.filled)
         return 3 * counted > len(self.filled)
 
     @cached_property

@@ -33,9 +33,11 @@ def correct_kinds(columns: Columns) -> None:
     ):
         if column.is_numeric and all(text[0] in CURRENCY_OF for text in column.filled):
             column.kind = "money"  # under a seller's name
-    for column in columns.numeric("pack") if not columns.filled(*AMOUNTS, *MONEY_KINDS) else ():
-        if phrases.may_be_per_build(column.header):
-            column.kind = "quantity"  # as in Qty per battery pack
+    is_uncounted = not (columns.filled(*AMOUNTS, *MONEY_KINDS) or columns.given)
+    for column in columns.numeric("pack", "minimum") if is_uncounted else ():
+        is_worded_so = not phrases.QUANTITIES.isdisjoint(phrases.words_in(column.header))
+        if is_worded_so and (column.kind == "minimum" or phrases.may_be_per_build(column.header)):
+            column.kind = "quantity"  # as in Min qty, and Qty per battery pack
     for column in columns.numeric("count"):
         if not columns.filled(*AMOUNTS) and not column.counts_up and max(column.values) < 1000:
             column.kind = "quantity"

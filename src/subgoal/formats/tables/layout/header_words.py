@@ -208,7 +208,10 @@ HEADERS = {
 # For any other header: the kind of the first line for which the header has a word of each group.
 # A word outside ASCII counts as a stem too.
 _QUANTITY = "qty|qtys|quantity|quantities|count|menge|anzahl|cantidad|колич|кол|数量|用量"
-_MONEY = "price|prices|pricing|cost|costs|preis|prix|precio|costo|custo|цена|стоимост"
+_PRICE = (
+    "price|preis|prix|precio|preco|prezzo|prijs|cena|pris|hinta|fiyat|harga|цена|価格|价格|가격"
+)
+_MONEY = f"{_PRICE}|prices|pricing|cost|costs|kosten|cout|costo|coste|custo|koszt|стоимост"
 _PACK = "pack|packs|package|pkg|packet|box|bag|reel|case|lot|carton|bundle|listing|упаков"
 _PART = "part|item|product|material|component|article|artikel|catalog|catalogue|model|stock"
 CLUES = (
@@ -225,7 +228,7 @@ CLUES = (
     ("measure", "weight|mass|length|volume"),
     ("total quantity", f"total|extended|ext|overall|общ {_QUANTITY}|pcs|units|pieces"),
     ("total", "total|totals|tot|subtotal|extended|ext|сумма|小計|小计|总价|金额"),
-    ("total", f"line|sum|overall|общая {_MONEY}|amount"),
+    ("total", f"line|sum|overall|totale|gesamt|calkowita|toplam|общая {_MONEY}|amount"),
     ("surcharge", "shipping|delivery|freight|discount|setup|tooling cost|costs|fee|fees|charge"),
     ("labour", f"labour|labor {_MONEY}"),
     ("pack price", f"{_PACK} {_MONEY}"),
@@ -233,7 +236,7 @@ CLUES = (
     ("unit price", "unit budget"),
     ("unit price", "单价|單價|単価"),
     ("cost", f"per {_MONEY}"),
-    ("price", "price|preis|prix|precio|цена|価格|价格"),
+    ("price", _PRICE),
     ("cost", _MONEY),
     ("surcharge", "shipping|tax|vat|gst|discount"),
     ("minimum", "moq"),
@@ -243,7 +246,7 @@ CLUES = (
     ("makes", f"output|result|produced|made|batch|crafted {_QUANTITY}|amount|size"),
     ("order quantity", f"order|orders|ordered|buy|purchase|purchased {_QUANTITY}|amount"),
     ("unit", "uom"),
-    ("quantity", f"{_QUANTITY}|amount"),
+    ("quantity", f"{_QUANTITY}|amount|amt"),
     ("quantity", "no|number|num needed|required|reqd|req|used|per"),
     ("quantity", "수량|數量|quantite|quantidade|quantita|aantal|antal|ilosc|pocet|adet"),
     ("unit", "unit measure|measurement"),
