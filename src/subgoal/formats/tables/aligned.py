@@ -4,25 +4,29 @@ import csv
 import io
 import re
 from collections.abc import Iterable
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from subgoal.formats.tables.layout.header import MOST_TITLE_ROWS, find_header
 
 _CELL = re.compile(r"\S+(?: \S+)*")
-_LINE = re.compile(r".*\n?")
+_TOP = 1 << 16
 
 
 def with_tabs(text: str, wanted: Iterable[str]) -> str:
     """The same table with tabs between its cells, or "" if no line is such a header."""
-    top = [line[0].expandtabs() for line in islice(_LINE.finditer(text), MOST_TITLE_ROWS)]
+    top = _lines(text[:_TOP])[:MOST_TITLE_ROWS]
     header = find_header([_CELL.findall(line) for line in top], wanted)
     if header is None or header.known < 2:
         return ""
     starts = [cell.start() for cell in _CELL.finditer(top[header.row - 1])]
     tabbed = io.StringIO()
-    rows = (_cells(line.expandtabs(), starts) for line in text.splitlines())
+    rows = (_cells(line, starts) for line in _lines(text))
     csv.writer(tabbed, delimiter="\t").writerows(rows)
     return tabbed.getvalue()
+
+
+def _lines(text: str) -> list[str]:
+    return text.replace("\xa0", " ").expandtabs().splitlines()
 
 
 def _cells(line: str, starts: list[int]) -> list[str]:

@@ -59,6 +59,7 @@ TALLIES = "number, count, unique, distinct"
 TALLY_COMPANY = "of, total, parts, part, components, component, items, lines, boards, pcbs, builds"
 NOTES = "notes, note, legend, abbreviations, remarks, assumptions, changelog, примечания"
 BUILDS = "build, version, variant, config, configuration, option, scenario, edition, вариант"
+WORTH = "msrp, rrp, retail, paid, spent, budget"  # headers that stand in for a missing Cost
 DISCOUNTS = "discount, discounts, coupon, coupons, voucher, rebate, скидка, rabatt"
 CARRIAGE = "shipping, delivery, postage, freight, доставка, versand"
 FEES = """

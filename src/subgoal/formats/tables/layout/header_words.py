@@ -147,11 +147,11 @@ HEADERS = {
         enhetspris, stuksprijs, cena jednostkowa, cena za kus, pret unitar, egysegar
     """,
     "price": """
-        price, цена; prices, msrp, retail, rrp, preis, prix, precio, preco, prezzo, prijs, cena,
+        price, цена; prices, preis, prix, precio, preco, prezzo, prijs, cena,
         fiyat, 价格, pris, hinta, harga, pret, ціна, 가격, 値段
     """,
     "rate": "rate",
-    "cost": "cost, стоимость; costs, paid, spent, budget, kosten, cout, costo, coste, custo, koszt",
+    "cost": "cost, стоимость; costs, kosten, cout, costo, coste, custo, koszt",
     "pack price": "pack price, цена за упаковку, цена упаковки",
     "total": """
         total, line total, total price, total cost, extended price, extended cost, extended, ext,

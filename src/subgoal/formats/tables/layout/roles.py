@@ -102,6 +102,9 @@ def assign_list(columns: Columns, layout: Layout) -> None:
     for column in columns.numeric("") if not is_nested and columns.is_open("level") else ():
         if column.place < columns.role["item"].place and telltales.may_be_levels(column):
             raise unread(column)
+    for column in columns.numeric("") if not columns.filled(*MONEY_KINDS, "money") else ():
+        if phrases.key_of(column.header) in phrases.WORTH and not columns.given:
+            column.kind = "cost"
     for column in columns.filled("total", "cost") if not is_nested else ():
         if column.says(phrases.YES, phrases.NO) and not column.values:
             column.kind = "fitted"  # as under In total
