@@ -121,6 +121,11 @@ def test_the_sum_so_far_and_the_files_own_total():
     assert table("Parent,Child,Qty,Price|A,B,4,3|Total,,,99").terms.stated_total == 99
 
 
+def test_an_assembly_whose_own_price_differs_is_named():
+    text = "Level,Part,Qty,Unit price|1,Board,1,21|2,Chip,2,1|1,Case,1,6|2,Lid,2,3"
+    assert table(text).notes[-1].endswith("the parts count: 2.")
+
+
 def test_ranges_of_prices_give_both_ends():
     graph = table("Part,Qty,Unit price,Pack size|Bolt,4,$1-$2,10|Nut,2,$3 - 4,|Pin,1,$5,")
     assert solve(graph).bill.cost == 33 and graph.notes[1].endswith("would save 12.")

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from subgoal.formats.tables.builders.asides import is_comment
 from subgoal.formats.tables.builders.rows import Builder, feed
 from subgoal.formats.tables.cells.names import shown_text
-from subgoal.formats.tables.cells.numbers import Numbers
+from subgoal.formats.tables.cells.numbers import POINT_CURRENCIES, Numbers
 from subgoal.formats.tables.layout.columns import Column, Columns, Doubt, choose
 from subgoal.formats.tables.layout.header import find_header
 from subgoal.formats.tables.layout.headings import Heading
@@ -79,6 +79,7 @@ class Table:
         if not builder.undecided_row:
             return builder
         numbers = builder.numbers
+        numbers.suggests_point |= builder.currency() in POINT_CURRENCIES
         marks = numbers.marks_seen() or _usual_marks(numbers, self._sheet.separator)
         if len(marks) != 1:
             raise FormatError(

@@ -29,8 +29,8 @@ class Aside(NamedTuple):
 
 
 def is_comment(row: list[Any]) -> bool:
-    """A line of prose after "# ", which commas may have cut into cells."""
-    if not row or not str(row[0]).startswith("# "):
+    """A line of prose after "#" or the like, which commas may have cut into cells."""
+    if not row or not str(row[0]).startswith(("# ", "// ", "*** ")):
         return False
     return all(isnan(Numbers(None).peek(cell)) for cell in row[1:])
 

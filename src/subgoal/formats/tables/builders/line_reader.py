@@ -92,7 +92,7 @@ class LineReader(Builder):
         self._add_part(row, number, name, details, count)
         if is_marked and phrases.is_discount(name):
             self.lines.take_off(self.lines.count() - 1)
-        if is_called_total or label:
+        if is_called_total or label or self._starts_with_total(row):
             self.lines.called_totals.add(self.lines.count() - 1)
 
     def _counts_the_whole(self, row: list[Any], name: str) -> bool:
@@ -101,6 +101,10 @@ class LineReader(Builder):
         is_product = amount == 1.0 and self.lines.count() > 2
         is_product = is_product and phrases.is_total(text_at(row, 0))
         return is_product or name.isdecimal() or self.lines.is_sum_of_amounts(amount)
+
+    def _starts_with_total(self, row: list[Any]) -> bool:
+        cell = row[0] if self._names[0] > 0 else ""
+        return isinstance(cell, str) and may_be_marked(cell) and phrases.mentions_total(cell)
 
     def _label_before(self, row: list[Any]) -> str:
         """A total's label, to the left of where the parts have their names."""
@@ -193,7 +197,7 @@ class LineReader(Builder):
             total = BLANK
         is_open = cells.may_be_one_lot and not offer.has_stated_basis and offer.pack == 0.0
         if is_open and isnan(total) and abs(offer.cost) > 0.0:
-            lines.open_lot = lines.open_lot or text_at(row, self._amount)
+            lines.open_lots[line] = text_at(row, self._amount)
         if cells.hides_count:
             self._check_hidden_count(row, not isnan(total), is_open and offer.cost > 0.0)
         if lines.kind[line] == UNCOUNTED and 0.0 < total < 1e9 * offer.price():

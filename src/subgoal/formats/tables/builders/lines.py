@@ -46,7 +46,7 @@ class Lines:
         self.remarks: set[int] = set()  # headings whose words are in no column of names
         self.tools: set[int] = set()
         self.called_totals: set[int] = set()  # as a total station is
-        self.open_lot = ""  # the first quantity, such as "10 ft", whose price may be for all of it
+        self.open_lots: dict[int, str] = {}  # quantities, as "10 ft", that a price may be for
         self.unfitted: list[tuple[float, float]] = []  # the amount and the price of each
         self.stated: list[Stated] = []
         self.charges = 0.0  # the sum of a column of shipping that no line total includes

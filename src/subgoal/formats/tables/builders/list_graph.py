@@ -214,5 +214,9 @@ class ListGraph:
                 "Where a line total is not the quantity times the price, the total counts: {rows}.",
                 rows=listing(odd),
             ),
+            Note(
+                "Where an assembly's price is not that of its parts, the parts count: {rows}.",
+                rows=listing(self._totals.odd_assemblies),
+            ),
         ]
         return [note for note in notes if note.values["rows"]]

@@ -35,6 +35,7 @@ NONE: Final = -1
 
 _FRACTION: Final = re.compile(r"(\d*)\s*/\s*(\d+)\s*(.*)")
 _REMARK: Final = re.compile(r"\(.*\)$|\*+$")
+_EXCLUDED: Final = re.compile(r"^e[xs]clu|ausgeschlossen|^исключ", re.IGNORECASE)  # by KiCad
 _BASIS: Final = re.compile(r"[/(]|[^\W\d]{2}")
 _AND_MORE: Final = re.compile(r"\+\s*(\d*)\s*[^\W\d]*")  # the rest of 10+ and of 8 + 2 spare
 _OR_AS_MANY: Final = re.compile(r"(?:[-–~]|to) ?(\d+)(?: [^\W\d]+)?")  # the rest of 8-12
@@ -206,7 +207,7 @@ class RowReader:
         for role in ("unfitted", "excluded", "fitted"):
             text = text_in(self._cell(row, role))
             if text and not is_nothing(text):
-                if phrases.is_marked_unfitted(text) or text.lower().startswith("exclude"):
+                if phrases.is_marked_unfitted(text) or _EXCLUDED.search(text):
                     return True
                 is_fitted = key_of(text) in phrases.FITTED
                 if not is_fitted and says_yes(text, self._heading(role).text) != (role == "fitted"):

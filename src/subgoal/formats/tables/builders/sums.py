@@ -27,12 +27,23 @@ class Sums:
 
     def mark(self, meanings: list[int]) -> None:
         if "amount" in self._layout.column_of:
+            self._mark_rough_total(meanings)
             self._mark_sums(meanings)
             self._mark_afterthoughts(meanings)
             self._mark_headings()
             self._check_extras()
         elif "designator" not in self._layout.column_of:
             self._mark_foot()
+
+    def _mark_rough_total(self, meanings: list[int]) -> None:
+        """A last row that speaks of a total, and is near the sum, is none of the parts."""
+        lines = self._lines
+        priced = [line for line in self._last_lines() if self._costs.paid(line, LINE) > 0.0]
+        if len(priced) > 2 and priced[-1] in lines.called_totals:
+            line, value = priced[-1], self._costs.paid(priced[-1], LINE)
+            if any(0.7 * value < self._costs.cost(one) - value < 1.3 * value for one in meanings):
+                lines.kind[line] = SUM
+                lines.stated.append(Stated(line, value, False))
 
     def _mark_sums(self, meanings: list[int]) -> None:
         """A line with money and no quantity is a part, unless its figure is the sum of others."""

@@ -24,6 +24,7 @@ class Totals:
     def __init__(self, lines: Lines, tree: Tree, layout: Layout) -> None:
         self.stated = BLANK
         self.odd_rows: list[object] = []  # whose total is not their quantity times their price
+        self.odd_assemblies: list[object] = []  # rows whose price is not that of their parts
         self.spread = 0.0
         self._lines = lines
         self._tree = tree
@@ -40,20 +41,21 @@ class Totals:
         lines.stated[:0] = [Stated(0, value, False) for value in layout.stated_above]
         if layout.amounts_may_be_extended and self._tree.is_nested:
             self._check_amounts()
+        self._close_lots(meanings[0])
         costs = {meaning: self._costs.cost(meaning) for meaning in meanings}
         borne_out = [one for one in meanings if self._is_stated(costs[one], one)]
         is_open = max(costs.values()) < inf and not is_about(
             min(costs.values()), max(costs.values())
         )
-        if lines.open_lot:
+        if lines.open_lots:
             borne_out = [one for one in borne_out if self._settles_lots(costs[one], one)]
             if not borne_out:
-                raise lot_doubt(layout, lines.open_lot)
+                raise lot_doubt(layout, next(iter(lines.open_lots.values())))
         meaning = (
             meanings[0] if not is_open else borne_out[0] if borne_out else self._likeliest(costs)
         )
         may_be_flat = layout.indented is not None or layout.may_be_flat
-        if may_be_flat and self._rolled_up(meaning) < 0:
+        if self._tree.is_nested and self._rolled_up(meaning) < 0 and may_be_flat:
             raise Doubt(
                 "rows with a price of their own have others set in under them: take the price off "
                 f"if it is their sum, or say {choose('level', '')} if every row is bought"
@@ -67,6 +69,17 @@ class Totals:
             self._tree.is_nested or self._is_confirmed(costs[meaning])
         ):
             check_sections(lines, layout)
+
+    def _close_lots(self, meaning: int) -> None:
+        """The file's total may show that each price beside "10 cm" is for all of it."""
+        lines, lots = self._lines, self._lines.open_lots
+        if not lots or not lines.stated or self._tree.is_nested:
+            return
+        saved = sum(self._costs.paid(line, meaning) - lines.price[line] for line in lots)
+        cost = self._costs.cost(meaning) - saved
+        if is_about(self._stated_total(cost), cost) and not self._layout.price_may_be_total:
+            for line in lots:
+                lines.price[line] /= lines.gross_amount(line)
 
     def _is_confirmed(self, cost: float) -> bool:
         return is_about(self.stated, cost) or is_about(self.stated, cost + self._lines.charges)
@@ -102,9 +115,9 @@ class Totals:
         if self._lines.stated:
             stated = self._lines.stated[-1].value
             (miss, nearest), *others = sorted((abs(costs[one] - stated), one) for one in costs)
-            margin = 8.0 if miss < 0.05 * stated else 40.0
-            is_clear = miss < 0.3 * stated and all(other > margin * miss for other, _ in others)
-            likely = nearest if nearest == likely or (is_clear and likely < 0) else -1
+            margin = 8.0 * miss if miss < 0.05 * stated else stated
+            is_clear = miss < 0.3 * stated and all(other > margin for other, _ in others)
+            likely = nearest if nearest == likely or is_clear else -1
         if likely < 0:
             raise meaning_doubt(self._layout)
         return likely
@@ -131,14 +144,18 @@ class Totals:
     def _rolled_up(self, meaning: int) -> int:
         """How many more assemblies cost the sum of their parts than cost something else."""
         tree, matched = self._tree, 0
+        self.odd_assemblies = []
         below = floats(self._lines.count(), 0.0)
         for line in tree.bottom_up:
             paid = self._costs.paid(line, meaning)
             if tree.is_assembly[line] and paid > 0.0:
-                matched += 1 if is_about(below[line], paid) else -1
+                if is_about(below[line], paid):
+                    matched += 1
+                else:
+                    self.odd_assemblies.append(self._lines.row[line])
             if tree.parent[line] >= 0:
                 below[tree.parent[line]] += below[line] if tree.is_assembly[line] else paid
-        return matched
+        return matched - len(self.odd_assemblies)
 
     def _has_matching_section(self, meaning: int) -> bool:
         """Whether a total is that of the lines above it, and would not be under another meaning."""

@@ -25,7 +25,7 @@ _WITH_TAIL: Final = re.compile(
     rf"(?:\s*(?:{_SIGN}))?)\s*(.*)",
     re.IGNORECASE | re.DOTALL,
 )
-_POINT_CURRENCIES: Final = ("$", "£", "₹", "¥")
+POINT_CURRENCIES: Final = ("$", "£", "₹", "¥")
 _SPACED: Final = re.compile(r"[0-9]{1,3}(?:[\s'’][0-9]{3})+(?:[.,][0-9]*)?")
 _SIMPLE: Final = re.compile(r"(?:[0-9]+([.,]?)[0-9]*|([.,])[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _EITHER: Final = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
@@ -148,7 +148,7 @@ class Numbers:
         after = after.removesuffix(signs[1]) if len(signs) == 2 else after  # $5 USD
         if any(char.isdigit() for char in before) and any(char.isdigit() for char in after):
             return text
-        self.suggests_point |= not before and signs[0] in _POINT_CURRENCIES
+        self.suggests_point |= not before and signs[0] in POINT_CURRENCIES
         self.note_currency(signs[-1], cell)
         return (before.strip() + after.strip()).strip()
 

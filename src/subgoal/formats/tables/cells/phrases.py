@@ -206,7 +206,7 @@ def says_unfitted(remark: str) -> bool:
         return True
     if not may_be_marked(remark):
         return False
-    first, *others = map(key_of, re.split(r"[,;:.(]| - ", remark))
+    first, *others = map(key_of, re.split(r"[,;:.(]| - | or (?=buy|purch|order)", remark))
     is_last = len(others) == 1 and others[0] in UNFITTED and len(first) < 13 and ":" not in remark
     return is_last or first.removesuffix("parts").removesuffix("components") in UNFITTED
 

@@ -155,9 +155,9 @@ HEADERS = {
     "pack price": "pack price, цена за упаковку, цена упаковки",
     "total": """
         total, line total, total price, total cost, extended price, extended cost, extended, ext,
-        subtotal, sum, order price, сумма, итого, всего, gesamt, gesamtpreis, summe, importe,
-        montant, totale, totaal, 金额, 金額, 小计, 小計, 总价, 合计, 合計, 금액, 합계, toplam,
-        tutar, razem, celkem, totalt, summa, yhteensa, thanh tien, сума
+        subtotal, subtotals, sum, order price, сумма, итого, всего, gesamt, gesamtpreis, summe,
+        importe, montant, totale, totaal, 金额, 金額, 小计, 小計, 总价, 合计, 合計, 금액, 합계,
+        toplam, tutar, razem, celkem, totalt, summa, yhteensa, thanh tien, сума
     """,
     "per": "per, price per, priced per, price uom, price basis, pricing unit, preiseinheit",
     "currency": "currency, curr, валюта, wahrung",

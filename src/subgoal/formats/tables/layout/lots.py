@@ -1,7 +1,6 @@
 """Signs that a bare Price is for all of its line, and not for one unit."""
 
 import re
-from math import inf
 
 from subgoal.formats.tables.cells.names import shown_text
 from subgoal.formats.tables.layout.columns import (
@@ -24,14 +23,15 @@ def may_be_for_lots(columns: Columns, price: Column) -> bool:
 def _looks_like_lots(columns: Columns, price: Column) -> bool:
     """Beside a link to a shop, people often note the price on that page, which is for the lot.
 
-    It shows when parts that are needed in numbers seem to cost more than those needed once.
+    It matters when parts that are needed in numbers would make up much of the cost. A price in
+    fractions of a cent is surely that of one.
     """
-    if not columns.has_links():
+    rows = zip(columns.role["amount"].numbers, price.numbers, strict=True)
+    priced = [(count, each) for count, each in rows if count > 0 and each > 0]
+    if not columns.has_links() or any(round(each, 2) != each for _, each in priced):
         return False
-    rows = list(zip(columns.role["amount"].numbers, price.numbers, strict=True))
-    singles = sorted(each for count, each in rows if count == 1 and each > 0)
-    usual = singles[len(singles) // 2] if singles else inf
-    return any(count >= 4 and each * min(count / 8, 10) > usual for count, each in rows)
+    added = sum((count - 1) * each for count, each in priced if count >= 4)
+    return 2 * added > sum(each for _, each in priced)
 
 
 def _speaks_of_lots(columns: Columns, price: Column) -> bool:

@@ -100,6 +100,8 @@ def _assign_breaks(columns: Columns, layout: Layout) -> None:
         return  # Price 1 and Price 2 are two sellers'
     if len(set(numbers)) < len(numbers) or len(prices) > len(numbers) + (1 not in numbers):
         raise rivals("price", *prices[:2])
+    if len(prices) == 1 and "unit" in words_in(prices[0].header):
+        return  # an estimate at that volume
     if len(prices) == 1:
         raise unread(prices[0])  # for a hundred, or from a hundred up?
     for column in prices:

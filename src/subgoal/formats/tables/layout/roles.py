@@ -6,7 +6,6 @@ from math import isnan
 from subgoal.formats.tables.cells import phrases
 from subgoal.formats.tables.cells.counted import counted_name
 from subgoal.formats.tables.cells.nesting import has_outline, is_closed_outline
-from subgoal.formats.tables.cells.numbers import has_currency
 from subgoal.formats.tables.cells.units import NO_UNIT, known_unit
 from subgoal.formats.tables.layout import money, quantities, telltales
 from subgoal.formats.tables.layout.charges import assign_charges
@@ -61,8 +60,9 @@ def _has_counted_names(columns: Columns) -> bool:
 
 def _is_list_of_links(columns: Columns) -> bool:
     """Names and where to buy them, with no figures at all."""
-    has_figures = any(column.is_bare_numbers or column.is_money for column in columns.all)
-    has_figures |= any(has_currency(name) for name in columns.role["item"].filled)
+    uncoded = [column for column in columns.all if column.kind != "number"]
+    has_figures = any(column.is_bare_numbers or column.is_money for column in uncoded)
+    has_figures |= any(sign in name for name in columns.role["item"].filled for sign in "$€£₹")
     has_figures = has_figures or bool(columns.of(*BEARING_ON_COST) or columns.given)
     return not has_figures and columns.has_links() and _looks_like_shopping(columns, [])
 
@@ -327,7 +327,10 @@ def refuse_numbers_left_over(columns: Columns, role: str, *other_kinds: str) -> 
                 len(text) > 4 and text.isalnum() and text[-1].isdigit() for text in column.filled
             )
         )
-        is_idle = set(column.values) == {1} or is_numbering or is_name or is_code
+        is_position = "designator" in columns.role and any(
+            one % 1 or one < 0 for one in column.values
+        )
+        is_idle = is_position or set(column.values) == {1} or is_numbering or is_name or is_code
         if (column.is_bare_numbers or has_units or column in notes) and not is_idle:
             raise Doubt(
                 f"no column gives the {role}, and {column} holds numbers: say "
