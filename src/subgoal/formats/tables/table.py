@@ -14,7 +14,7 @@ from subgoal.formats.tables.layout.columns import Column, Columns, Doubt, choose
 from subgoal.formats.tables.layout.header import find_header
 from subgoal.formats.tables.layout.headings import Heading
 from subgoal.formats.tables.layout.record import Layout
-from subgoal.formats.tables.layout.unheaded import LETTERS, lettered, supposed_header
+from subgoal.formats.tables.layout.unheaded import lettered, supposed_header
 from subgoal.formats.tables.sheets import Sheet, despite_inch_marks
 from subgoal.model.errors import FormatError, SubgoalError, option, quote
 from subgoal.model.notes import listing
@@ -30,11 +30,7 @@ class Table:
         self, sheet: Sheet, given: dict[str, str], lay_out: Callable[[Columns], Layout]
     ) -> None:
         wanted = [header for header in given.values() if header]
-        words = [header for header in wanted if header not in LETTERS]
-        header = find_header(sheet.top, wanted) or (
-            find_header(sheet.top, words) if words != wanted else None
-        )
-        header = header or supposed_header(sheet.top, wanted)
+        header = find_header(sheet.top, wanted) or supposed_header(sheet.top, wanted)
         if header is None:
             raise FormatError(sheet.source, None, _no_header(sheet, wanted))
         self._sheet, self._header = sheet, header

@@ -130,7 +130,7 @@ class Asides:
 
     def _stray_charge(self, row: list[Any], words: list[str]) -> Aside | None:
         """Shipping or tax, with its figure in no column of money."""
-        if len(words) != 1 or not phrases.is_fee(words[0]) or len(words[0]) > 40:
+        if len(words) != 1 or not phrases.is_charge(words[0]):
             return None
         figures = [one for one in map(self._numbers.peek, row) if not isnan(one)]
         return Aside(UNCOUNTED, words[0], figures[0]) if self._money and len(figures) == 1 else None

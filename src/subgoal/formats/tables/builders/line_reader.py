@@ -184,7 +184,7 @@ class LineReader(Builder):
     def _add_money(self, row: list[Any], line: i64) -> None:
         lines, cells = self.lines, self._cells
         cells.spread = 0.0
-        total = self._total_of(row)
+        total = cells.money(row[self._total], "total") if 0 <= self._total < len(row) else BLANK
         spread = cells.spread
         cells.note_currency(row, total)
         try:
@@ -221,18 +221,6 @@ class LineReader(Builder):
             lines.tools.add(line)
         if not isnan(cost := cells.number(row, self._labour, "cost")):
             lines.labour[line] = cost
-
-    def _total_of(self, row: list[Any]) -> float:
-        if not 0 <= self._total < len(row):
-            return BLANK
-        try:
-            return self._cells.money(row[self._total], "total")
-        except SubgoalError:
-            product = self._glance_at(row, self._amount) * self._glance_at(row, self._price)
-            total = self._glance_at(row, self._total)
-            if not is_line_total(total, 1.0, product):
-                raise
-            return total  # whatever follows it, the figure is borne out
 
     def _check_hidden_count(self, row: list[Any], has_total: bool, has_open_price: bool) -> None:
         """The row may stand as one lot if its cost is known, or if the file's total may tell it."""

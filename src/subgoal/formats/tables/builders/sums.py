@@ -106,9 +106,15 @@ class Sums:
             if is_left_out or phrases.may_sum_up(lines.name[line]):
                 lines.kind[line] = SUM
         kept = [line for line in below if lines.kind[line] != SUM]
-        is_as_much = sum(self._costs.paid(one, LINE) for one in kept) > 0.9 * (min(costs) - added)
-        if kept and last > 1 and is_as_much:
+        if kept and last > 1 and self._may_sum_up(kept, min(costs) - added):
             raise sum_doubt(lines.name[kept[0]])
+
+    def _may_sum_up(self, below: list[int], above: float) -> bool:
+        """Unless a gap sets them off, only the same sum, in whatever currency, is suspect."""
+        lines, first = self._lines, below[0]
+        paid = sum(self._costs.paid(line, LINE) for line in below)
+        is_set_off = lines.kind[first - 1] == SUM or lines.row[first] > lines.row[first - 1] + 1
+        return paid > 0.9 * above and (is_set_off or not 1.1 * above < paid < 20.0 * above)
 
     def _is_any_stated(self, costs: list[float]) -> bool:
         return any(is_about(cost, one.value) for cost in costs for one in self._lines.stated)

@@ -23,12 +23,12 @@ _BARE_AFTER: Final = re.compile(rf"(.+?)\s*(?:[:=]\s*|\(x?){_NUMBER}\)?")
 DESIGNATOR: Final = re.compile(r"([A-Za-z_]+)\$?(\d+)\w*(?:\s*(?:[-–~]|\.\.+)\s*(?:\1)?(\d+)\b)?")
 _SHORTENED: Final = re.compile(r"([A-Z]{1,3})\d+(?:[-,;/ ]+(?:\1)?\d{1,3})+")
 _BARE_NUMBER: Final = re.compile(r"(?<=[,;/ ])(?=\d)")
-_LEFT_OPEN: Final = re.compile(r"(?:.*[/_( ])?N[./]?[CPM][.)]?")
+_LEFT_OPEN: Final = re.compile(r"NP|(?:.*[/_( ])?N[./]?[CM][.)]?")
 
 
 def leading_count(text: str) -> tuple[str, float]:
     """Where a list counts its parts so, "2 x 5mm LED" is two as well, and no size."""
-    name, count, _ = counted_name(text, False)
+    name, count, _ = counted_name(text, False) if _is_digit(text, 0) else (text, BLANK, NO_UNIT)
     found = _TIMES_SOMETHING.fullmatch(text) if isnan(count) else None
     return (found[2], float(found[1])) if found else (name, count)
 

@@ -189,6 +189,12 @@ def is_fee(text: str) -> bool:
     return not _FEES.isdisjoint(words_in(text))
 
 
+def is_charge(text: str) -> bool:
+    """As "Shipping cost" and "Tax (8%)" are, and "Tax rate" and "Delivery days" are not."""
+    found = [word for word in words_in(text) if not word.isdecimal()]
+    return is_fee(text) and (_ON_MONEY | _TOTAL_COMPANY).issuperset(found)
+
+
 def is_remark_on_money(text: str) -> bool:
     """One that leaves the figure before it as it is: "(est.)", "incl. tax"."""
     return "%" not in text and _ON_MONEY.issuperset(words_in(text))
@@ -207,8 +213,13 @@ def says_unfitted(remark: str) -> bool:
     if not may_be_marked(remark):
         return False
     first, *others = map(key_of, re.split(r"[,;:.(]| - | or (?=buy|purch|order)", remark))
-    is_last = len(others) == 1 and others[0] in UNFITTED and len(first) < 13 and ":" not in remark
+    is_last = len(others) == 1 and is_order_not_to_fit(others[0]) and ":" not in remark
     return is_last or first.removesuffix("parts").removesuffix("components") in UNFITTED
+
+
+def is_order_not_to_fit(text: str) -> bool:
+    """Unlike "not needed", which may be said of anything, DNP can only be said of the part."""
+    return text[:1] in ("d", "D") and key_of(text) in UNFITTED
 
 
 def is_marked_unfitted(text: str) -> bool:

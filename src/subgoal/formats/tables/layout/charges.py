@@ -22,6 +22,7 @@ def assign_charges(columns: Columns, layout: Layout) -> None:
     for column in columns.numeric("surcharge"):
         found = words_in(column.header)
         is_sum = not column.heading.is_percent and not any("%" in text for text in column.filled)
+        is_sum &= column.is_money or (column.is_bare_numbers and found != ["delivery"])  # or days
         is_plain = all(word in CARRIAGE or word in CURRENCY_OF or word in _FEE for word in found)
         if CARRIAGE.isdisjoint(found) or not (is_sum and is_plain and (price or total)):
             continue

@@ -2,12 +2,8 @@
 
 from subgoal.formats.tables.cells import phrases
 from subgoal.formats.tables.cells.numbers import CURRENCY_OF
-from subgoal.formats.tables.layout.columns import (
-    MONEY_KINDS,
-    Column,
-    Columns,
-    two_meanings,
-)
+from subgoal.formats.tables.layout import telltales
+from subgoal.formats.tables.layout.columns import MONEY_KINDS, Column, Columns, two_meanings, unread
 from subgoal.formats.tables.layout.terms import AMOUNTS
 
 
@@ -46,6 +42,22 @@ def correct_kinds(columns: Columns) -> None:
         is_bare = len(phrases.words_in(column.header)) == 1 and "level" in columns.role
         if is_count and is_bare and not columns.filled("unit price", "price", "cost", "rate"):
             raise two_meanings(column, "total", "amount")
+
+
+def correct_kinds_in_list(columns: Columns, is_nested: bool) -> None:
+    for column in columns.filled("option"):
+        is_alternate = not phrases.ALTERNATES.isdisjoint(phrases.words_in(column.header))
+        if is_alternate and column.says(phrases.YES, phrases.NO) and not column.is_numeric:
+            column.kind = "unfitted"
+    for column in columns.numeric("") if not is_nested and columns.is_open("level") else ():
+        if column.place < columns.role["item"].place and telltales.may_be_levels(column):
+            raise unread(column)
+    for column in columns.numeric("") if not columns.filled(*MONEY_KINDS, "money") else ():
+        if phrases.key_of(column.header) in phrases.WORTH and not columns.given:
+            column.kind = "cost"
+    for column in columns.filled("total", "cost") if not is_nested else ():
+        if column.says(phrases.YES, phrases.NO) and not column.values:
+            column.kind = "fitted"  # as under In total
 
 
 def _names_seller(column: Column) -> bool:

@@ -111,7 +111,7 @@ HEADERS = {
         how many
     """,
     "amount": "amount; amt",
-    "count": "number; needed, required, reqd, used, usage, unit usage",
+    "count": "number; needed, required, reqd, usage, unit usage",
     "line quantity": "bom line ids product qty, bom lines quantity",
     "order quantity": """
         order qty, order quantity, qty ordered, qty to order, qty to buy, to buy; packs,

@@ -3,10 +3,7 @@
 import re
 
 from subgoal.formats.tables.cells.names import shown_text
-from subgoal.formats.tables.layout.columns import (
-    Column,
-    Columns,
-)
+from subgoal.formats.tables.layout.columns import Column, Columns
 
 _LOT = re.compile(
     r"(\d+)[- ]?(?:pcs|pieces|pack|pk)\b|(?:pack|set|bag|box|lot|kit) of (\d+)|\bfor all\b",
@@ -38,12 +35,8 @@ def _speaks_of_lots(columns: Columns, price: Column) -> bool:
     """Twelve of "screws, pack of 100" are hardly twelve packs."""
     counts = columns.role["amount"].numbers
     for row, count, each in zip(columns.rows, counts, price.numbers, strict=True):
-        texts = (
-            [shown_text(cell) for cell in row if cell is not row[price.place]]
-            if count > 1 and each > 0
-            else []
-        )
-        for found in filter(None, map(_LOT.search, texts)):
+        others = [*row[: price.place], *row[price.place + 1 :]] if count > 1 and each > 0 else []
+        for found in filter(None, map(_LOT.search, map(shown_text, others))):
             is_own_unit = found[0] == found.string and found[0][-1] in "sS"  # as in "4 pcs"
             if not is_own_unit and (count > 3 or count == int(found[1] or found[2] or count)):
                 return True

@@ -20,7 +20,7 @@ from subgoal.formats.tables.layout.columns import (
     two_meanings,
     unread,
 )
-from subgoal.formats.tables.layout.corrections import correct_kinds
+from subgoal.formats.tables.layout.corrections import correct_kinds, correct_kinds_in_list
 from subgoal.formats.tables.layout.indents import indented_column
 from subgoal.formats.tables.layout.record import Layout
 from subgoal.formats.tables.layout.terms import AMOUNTS, assign_terms, refuse_any
@@ -48,7 +48,8 @@ def is_one_build(columns: Columns) -> bool:
     is_to_be_filled_in = columns.of("quantity") and not columns.filled(*BEARING_ON_COST, "money")
     if has_amounts or columns.numeric("total") or (is_to_be_filled_in and not columns.given):
         return True
-    if _has_counted_names(columns) or _is_list_of_links(columns):
+    is_priced = bool(columns.filled(*MONEY_KINDS))  # then "6x Egg" may be a pack on offer
+    if (_has_counted_names(columns) and not is_priced) or _is_list_of_links(columns):
         return True
     return money.take_summed_prices(columns) or _take_costs_of_shopping(columns)
 
@@ -91,23 +92,11 @@ def _has_places(columns: Columns) -> bool:
 
 
 def assign_list(columns: Columns, layout: Layout) -> None:
-    for column in columns.filled("option"):
-        is_alternate = not phrases.ALTERNATES.isdisjoint(phrases.words_in(column.header))
-        if is_alternate and column.says(phrases.YES, phrases.NO) and not column.is_numeric:
-            column.kind = "unfitted"
     is_nested = _has_places(columns)
     layout.has_counted_names = _has_counted_names(columns)
     if not is_nested and "level" not in columns.given:
         layout.indented = indented_column(columns, layout.names)
-    for column in columns.numeric("") if not is_nested and columns.is_open("level") else ():
-        if column.place < columns.role["item"].place and telltales.may_be_levels(column):
-            raise unread(column)
-    for column in columns.numeric("") if not columns.filled(*MONEY_KINDS, "money") else ():
-        if phrases.key_of(column.header) in phrases.WORTH and not columns.given:
-            column.kind = "cost"
-    for column in columns.filled("total", "cost") if not is_nested else ():
-        if column.says(phrases.YES, phrases.NO) and not column.values:
-            column.kind = "fitted"  # as under In total
+    correct_kinds_in_list(columns, is_nested)
     assign_terms(columns)
     quantities.relate(columns, layout)
     money.assign_amount_and_money(columns, layout, _amounts(columns), is_list=True)
@@ -235,7 +224,7 @@ def _looks_like_shopping(columns: Columns, prices: list[Column]) -> bool:
         return False
     used = [*columns.role.values(), *prices]
     others = [column for column in columns.all if column.filled and column not in used]
-    return columns.has_links() or len(others) > (item.header == "item")
+    return item.is_counted or columns.has_links() or len(others) > (item.header == "item")
 
 
 def assign_price_list(columns: Columns, layout: Layout) -> None:

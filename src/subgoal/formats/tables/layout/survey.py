@@ -10,7 +10,7 @@ from subgoal.formats.tables.layout.record import Layout
 def survey(columns: Columns, layout: Layout) -> None:
     item = columns.role["item"]
     idle, notes = columns.filled("", "other", "assembly", "option"), columns.filled("note")
-    marked = [one for one in idle if any(map(phrases.says_unfitted, one.filled))]
+    marked = [one for one in idle if any(map(phrases.is_order_not_to_fit, one.filled))]
     layout.remarks = [column.place for column in (*notes, *marked)]
     for column in idle:
         if column.place < item.place and 2 * len(set(column.filled)) <= len(column.cells):

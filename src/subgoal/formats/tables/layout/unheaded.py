@@ -8,10 +8,8 @@ from subgoal.formats.tables.cells.names import shown_text
 from subgoal.formats.tables.cells.phrases import is_total
 from subgoal.formats.tables.layout import telltales
 from subgoal.formats.tables.layout.columns import Column
-from subgoal.formats.tables.layout.header import Header, is_figure
+from subgoal.formats.tables.layout.header import Header, find_header, is_figure
 from subgoal.formats.tables.layout.headings import Heading, heading_of
-
-LETTERS = frozenset(ascii_uppercase)
 
 
 def supposed_header(top: list[list[Any]], wanted: list[str]) -> Header | None:
@@ -19,6 +17,9 @@ def supposed_header(top: list[list[Any]], wanted: list[str]) -> Header | None:
 
     None unless the cells show which column counts the parts, or `wanted` are letters.
     """
+    words = [header for header in wanted if len(header) > 1 or header not in ascii_uppercase]
+    if words != wanted and (partial := find_header(top, words)):
+        return partial  # the letters are of its columns that have no heading
     rows = [[text for text in map(shown_text, row) if text] for row in top]
     first = next((place for place, row in enumerate(rows) if any(map(is_figure, row))), len(rows))
     titles = [place for place in range(first) if len(rows[place]) > 1]
