@@ -88,7 +88,8 @@ class Asides:
             return phrases.may_name_a_part(name)
         # Below a line with a level, one without tells more of it: a second manufacturer, say.
         is_sequel = "level" in column_of and not self._text(row, "level") and lines.count() > 0
-        is_remark = len(words) == 2 and _is_sentence(name) and "amount" in column_of
+        is_spilt = " " in text_at(row, self._layout.numbering)
+        is_remark = len(words) == 2 and (is_spilt or _is_sentence(name)) and "amount" in column_of
         return len(words) > 1 and not (is_sequel or is_remark)
 
     def _text(self, row: list[Any], role: str) -> str:

@@ -23,7 +23,7 @@ _BARE_AFTER: Final = re.compile(rf"(.+?)\s*(?:[:=]\s*|\(x?){_NUMBER}\)?")
 DESIGNATOR: Final = re.compile(r"([A-Za-z_]+)\$?(\d+)\w*(?:\s*(?:[-–~]|\.\.+)\s*(?:\1)?(\d+)\b)?")
 _SHORTENED: Final = re.compile(r"([A-Z]{1,3})\d+(?:[-,;/ ]+(?:\1)?\d{1,3})+")
 _BARE_NUMBER: Final = re.compile(r"(?<=[,;/ ])(?=\d)")
-_LEFT_OPEN: Final = re.compile(r"NP|(?:.*[/_( ])?N[./]?[CM][.)]?")
+_LEFT_OPEN: Final = re.compile(r"NP|(?:.*[/_( ])?N[./]?[CM][.)]?|.*[Nn]ot (?:soldered|used)")
 
 
 def leading_count(text: str) -> tuple[str, float]:
@@ -35,7 +35,7 @@ def leading_count(text: str) -> tuple[str, float]:
 
 def is_left_open(value: str, designators: str) -> bool:
     """NC, NP and 0R/NC mark an empty place for a resistor, though NC is a kind of switch."""
-    if len(value) < 2 or value[len(value) - 1] not in "CPM.)":
+    if len(value) < 2 or value[len(value) - 1] not in "CPM.)d":
         return False
     is_passive = designators[:1] in ("R", "C", "L") and _is_digit(designators, 1)
     return is_passive and _LEFT_OPEN.fullmatch(value) is not None

@@ -20,15 +20,9 @@ def may_be_for_lots(columns: Columns, price: Column) -> bool:
 def _looks_like_lots(columns: Columns, price: Column) -> bool:
     """Beside a link to a shop, people often note the price on that page, which is for the lot.
 
-    It matters when parts that are needed in numbers would make up much of the cost. A price in
-    fractions of a cent is surely that of one.
+    A price in fractions of a cent is surely that of one.
     """
-    rows = zip(columns.role["amount"].numbers, price.numbers, strict=True)
-    priced = [(count, each) for count, each in rows if count > 0 and each > 0]
-    if not columns.has_links() or any(round(each, 2) != each for _, each in priced):
-        return False
-    added = sum((count - 1) * each for count, each in priced if count >= 4)
-    return 2 * added > sum(each for _, each in priced)
+    return columns.has_links() and all(round(each, 2) == each for each in price.values)
 
 
 def _speaks_of_lots(columns: Columns, price: Column) -> bool:

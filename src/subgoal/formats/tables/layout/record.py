@@ -38,6 +38,8 @@ class Layout:
     sections: list[str] = field(default_factory=list)
     stand_in: str = ""
     """A cell such as "or a 9 V battery", whose row may replace another."""
+    numbering: int = -1
+    """The column of line numbers, in which only a heading or a remark has words."""
     width: int = 0
     """Of a row in which no cell has been split."""
     numeric: set[int] = field(default_factory=set)

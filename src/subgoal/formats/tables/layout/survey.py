@@ -22,9 +22,12 @@ def survey(columns: Columns, layout: Layout) -> None:
         *(name for column in idle for name in _offered_twice(column, item)),
     ]
     layout.stand_in = rivals[0] if rivals else ""
+    numbering = [one for one in columns.filled("line") if one.is_line_numbers]
+    layout.numbering = numbering[0].place if numbering else -1
     widths = [len(row) for row in columns.rows if len(row) >= len(columns.all)]
     layout.width = min(widths, default=len(columns.all))
-    layout.numeric = {one.place for one in columns.all if len(one.values) == len(one.filled) > 2}
+    if max(widths, default=0) > len(columns.all):
+        layout.numeric = {c.place for c in columns.all if len(c.values) == len(c.filled) > 2}
 
 
 def _later_builds(column: Column, item: Column) -> list[str]:
