@@ -106,7 +106,7 @@ def assign_list(columns: Columns, layout: Layout) -> None:
         _refuse_rows_for_each_maker(columns)
         if (outline := columns.role.get("outline")) and "level" not in columns.given:
             layout.may_be_flat = outline.kind != "level" and not has_outline(outline.filled)
-    else:
+    elif layout.indented is None:
         assign_charges(columns, layout)
     if not columns.role.keys() & {"price", "pack-price", "total"} and not layout.breaks:
         _refuse_unread_money(columns)
