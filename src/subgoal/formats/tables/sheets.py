@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from subgoal.formats.tables.aligned import with_tabs
@@ -51,8 +52,9 @@ def delimited_sheet(text: str, source: str, wanted: Iterable[str]) -> Sheet:
 
     unpadded = _PADDING.sub(",", text[:_SAMPLE])
     present = [separator for separator in _SEPARATORS if separator in unpadded]
-    best = max((sheet(text, separator) for separator in present or [","]), key=fit)
-    if fit(best)[0] < 2 and (tabbed := with_tabs(text, wanted)):
+    sheets = [sheet(text, separator) for separator in present or [","]]
+    (known, _), best = max(((fit(one), one) for one in sheets), key=itemgetter(0))
+    if known < 2 and (tabbed := with_tabs(text, wanted)):
         return sheet(tabbed, "\t")
     return best
 

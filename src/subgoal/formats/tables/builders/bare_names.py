@@ -14,7 +14,7 @@ def mark_bare_names(lines: Lines) -> None:
     is_in_notes = False
     for line in range(lines.count() + 1):
         kind = lines.kind[line] if line < lines.count() else SUM
-        is_apart = kind == SUM or (line > 0 and lines.row[line] > lines.row[line - 1] + 1)
+        is_apart = kind == SUM or lines.follows_gap(line)
         if line > first and (kind != HEADING or is_apart):
             if not is_in_notes and _are_parts(lines, first, line, is_apart and kind != PART):
                 for other in range(first, line):
@@ -31,8 +31,7 @@ def mark_bare_names(lines: Lines) -> None:
 
 def _are_parts(lines: Lines, first: i64, end: i64, heads_nothing: bool) -> bool:
     """No gap sets them off, and they are too many for a heading and its subheading."""
-    above = first - 1
-    if first > 0 and (lines.kind[above] != PART or lines.row[first] > lines.row[above] + 1):
+    if first > 0 and (lines.kind[first - 1] != PART or lines.follows_gap(first)):
         return False
     is_named = all(map(phrases.may_name_a_part, lines.name[first:end]))
     is_named = is_named and not any(line in lines.remarks for line in range(first, end))

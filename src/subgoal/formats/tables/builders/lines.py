@@ -69,6 +69,9 @@ class Lines:
         """A discount is as often written without its minus."""
         self.price[line], self.total[line] = -abs(self.price[line]), -abs(self.total[line])
 
+    def follows_gap(self, line: i64) -> bool:
+        return line > 0 and self.row[line] > self.row[line - 1] + 1
+
     def is_needed(self, line: i64) -> bool:
         return self.kind[line] <= UNCOUNTED
 

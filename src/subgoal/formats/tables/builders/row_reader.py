@@ -248,8 +248,12 @@ class RowReader:
                 return BLANK
         elif self.is_lenient and tails.upper_end(tail)[0]:
             return self._upper_end(number, cell, role)
-        elif self.is_lenient and (role == "total" or self._is_single) and tails.addends(tail):
-            return number + sum(self._numbers.read(one, role) for one in tails.addends(tail))
+        elif (
+            self.is_lenient
+            and (role == "total" or self._is_single)
+            and (more := tails.addends(tail))
+        ):
+            return number + sum(self._numbers.read(one, role) for one in more)
         elif (
             phrases.is_remark_on_money(tail)
             or (self.is_lenient and self._is_per_container(tail))

@@ -113,7 +113,7 @@ class Sums:
         """Unless a gap sets them off, only the same sum, in whatever currency, is suspect."""
         lines, first = self._lines, below[0]
         paid = sum(self._costs.paid(line, LINE) for line in below)
-        is_set_off = lines.kind[first - 1] == SUM or lines.row[first] > lines.row[first - 1] + 1
+        is_set_off = lines.kind[first - 1] == SUM or lines.follows_gap(first)
         return paid > 0.9 * above and (is_set_off or not 1.1 * above < paid < 20.0 * above)
 
     def _is_any_stated(self, costs: list[float]) -> bool:

@@ -54,12 +54,8 @@ class Totals:
         meaning = (
             meanings[0] if not is_open else borne_out[0] if borne_out else self._likeliest(costs)
         )
-        may_be_flat = layout.indented is not None or layout.may_be_flat
-        if self._tree.is_nested and self._rolled_up(meaning) < 0 and may_be_flat:
-            raise Doubt(
-                "rows with a price of their own have others set in under them: take the price off "
-                f"if it is their sum, or say {choose('level', '')} if every row is bought"
-            )
+        if self._tree.is_nested:
+            self._check_assemblies(meaning)
         self.spread = self._costs.spread(meaning)
         self._set_prices(meaning, len(borne_out) > 0)
         if layout.price_may_be_total and meaning != EACH:
@@ -69,6 +65,15 @@ class Totals:
             self._tree.is_nested or self._is_confirmed(costs[meaning])
         ):
             check_sections(lines, layout)
+
+    def _check_assemblies(self, meaning: int) -> None:
+        matched, self.odd_assemblies = self._rolled_up(meaning)
+        may_be_flat = self._layout.indented is not None or self._layout.may_be_flat
+        if may_be_flat and matched < len(self.odd_assemblies):
+            raise Doubt(
+                "rows with a price of their own have others set in under them: take the price off "
+                f"if it is their sum, or say {choose('level', '')} if every row is bought"
+            )
 
     def _close_lots(self, meaning: int) -> None:
         """The file's total may show that each price beside "10 cm" is for all of it."""
@@ -139,12 +144,13 @@ class Totals:
             return True
         if not self._tree.is_nested:
             return len(stated) > 0 and self._has_matching_section(meaning)
-        return self._rolled_up(meaning) > 0
+        matched, odd = self._rolled_up(meaning)
+        return matched > len(odd)
 
-    def _rolled_up(self, meaning: int) -> int:
-        """How many more assemblies cost the sum of their parts than cost something else."""
+    def _rolled_up(self, meaning: int) -> tuple[int, list[object]]:
+        """How many assemblies cost the sum of their parts, and the rows of those that do not."""
         tree, matched = self._tree, 0
-        self.odd_assemblies = []
+        odd: list[object] = []
         below = floats(self._lines.count(), 0.0)
         for line in tree.bottom_up:
             paid = self._costs.paid(line, meaning)
@@ -152,10 +158,10 @@ class Totals:
                 if is_about(below[line], paid):
                     matched += 1
                 else:
-                    self.odd_assemblies.append(self._lines.row[line])
+                    odd.append(self._lines.row[line])
             if tree.parent[line] >= 0:
                 below[tree.parent[line]] += below[line] if tree.is_assembly[line] else paid
-        return matched - len(self.odd_assemblies)
+        return matched, odd
 
     def _has_matching_section(self, meaning: int) -> bool:
         """Whether a total is that of the lines above it, and would not be under another meaning."""

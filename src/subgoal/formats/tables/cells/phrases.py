@@ -70,6 +70,7 @@ _PARENTS: Final = keys_of(words.PARENTS)
 _FEES: Final = keys_of(words.FEES)
 _WITH_OR_WITHOUT: Final = keys_of(words.WITH_OR_WITHOUT)
 _ON_MONEY: Final = keys_of(words.ROUGHLY) | _FEES | _WITH_OR_WITHOUT
+_CHARGE_COMPANY: Final = _ON_MONEY | _TOTAL_COMPANY
 _UNFITTED_PHRASES: Final = [phrase.strip() for phrase in words.UNFITTED.split(",")]
 _ORDERS: Final = "|".join(one for one in _UNFITTED_PHRASES if one.startswith("d"))
 # "Headers not fitted" describes a part, so only the orders count as a name's first or last words.
@@ -131,8 +132,8 @@ def mentions_total(text: str) -> bool:
     found = words_in(text)
     if _SUMS.isdisjoint(found):
         return any(stem in text for stem in _SUMS if ord(stem[0]) > _LAST_SPACED_SCRIPT)
-    is_charge = not _FEES.isdisjoint(found) and _WITH_OR_WITHOUT.isdisjoint(found)
-    return not is_charge or "+" in text or _FEES.isdisjoint(words_in(text.partition("(")[0]))
+    is_of_fees = not _FEES.isdisjoint(found) and _WITH_OR_WITHOUT.isdisjoint(found)
+    return not is_of_fees or "+" in text or _FEES.isdisjoint(words_in(text.partition("(")[0]))
 
 
 def may_sum_up(text: str) -> bool:
@@ -192,7 +193,7 @@ def is_fee(text: str) -> bool:
 def is_charge(text: str) -> bool:
     """As "Shipping cost" and "Tax (8%)" are, and "Tax rate" and "Delivery days" are not."""
     found = [word for word in words_in(text) if not word.isdecimal()]
-    return is_fee(text) and (_ON_MONEY | _TOTAL_COMPANY).issuperset(found)
+    return is_fee(text) and _CHARGE_COMPANY.issuperset(found)
 
 
 def is_remark_on_money(text: str) -> bool:

@@ -4,10 +4,7 @@ from math import isnan
 
 from subgoal.formats.tables.cells.numbers import CURRENCY_OF, is_about, is_line_total
 from subgoal.formats.tables.cells.phrases import CARRIAGE, words_in
-from subgoal.formats.tables.layout.columns import (
-    Column,
-    Columns,
-)
+from subgoal.formats.tables.layout.columns import Column, Columns, most
 from subgoal.formats.tables.layout.record import Layout
 
 _FEE = ("cost", "costs", "fee", "fees", "charge", "charges", "price")
@@ -30,7 +27,7 @@ def assign_charges(columns: Columns, layout: Layout) -> None:
         if amount and price and total:
             rows = zip(total.numbers, amount.numbers, price.numbers, column.numbers, strict=True)
             votes = [is_line_total(*row[:3]) for row in rows if row[3] > 0 and not isnan(sum(row))]
-            is_apart = 2 * sum(votes) > len(votes) if votes else is_apart
+            is_apart = most(votes) if votes else is_apart
         if is_apart:
             layout.charges.append(column.place)
             columns.drop(column)
@@ -43,6 +40,6 @@ def _gross_total(columns: Columns, net: Column) -> Column | None:
     for gross in columns.numeric("total"):
         rows = zip(gross.numbers, net.numbers, sums, strict=True)
         votes = [is_about(paid, whole) for paid, bare, whole in rows if whole > bare]
-        if 2 * sum(votes) > len(votes):
+        if most(votes):
             return gross
     return None

@@ -10,7 +10,7 @@ from subgoal.formats.tables.cells.counted import leading_count
 from subgoal.formats.tables.cells.names import shown_text
 from subgoal.formats.tables.cells.nesting import without_exponent
 from subgoal.formats.tables.cells.numbers import Numbers, has_currency
-from subgoal.formats.tables.cells.phrases import is_nothing, is_total, key_of
+from subgoal.formats.tables.cells.phrases import is_nothing, is_total, key_of, words_in
 from subgoal.formats.tables.layout.headings import Heading
 from subgoal.model.errors import SubgoalError, option, quote
 
@@ -72,7 +72,7 @@ class Column:
         if self.kind in (*PRICE_KINDS, "total") or self.heading.currency:
             return any(map(_is_figure, self._with_digits))
         sums = (_is_figure(text) and has_currency(text) for text in self._with_digits)
-        return self.kind in ("", "amount", "value") and _most(sums)
+        return self.kind in ("", "amount", "value") and most(sums)
 
     @cached_property
     def _with_digits(self) -> list[str]:
@@ -81,17 +81,17 @@ class Column:
     @cached_property
     def is_bare_numbers(self) -> bool:
         """Unlike 10k and 5 V, which only start with one."""
-        return self.is_numeric and _most(not text[-1].isalpha() for text in self._with_digits)
+        return self.is_numeric and most(not text[-1].isalpha() for text in self._with_digits)
 
     @property
     def is_money(self) -> bool:
         return self.is_numeric and bool(
-            self.heading.currency or _most(map(_is_sum, self._with_digits))
+            self.heading.currency or most(map(_is_sum, self._with_digits))
         )
 
     @cached_property
     def is_designators(self) -> bool:
-        return _most(_DESIGNATORS.match(text) for text in self.filled)
+        return most(_DESIGNATORS.match(text) for text in self.filled)
 
     @cached_property
     def is_counted(self) -> bool:
@@ -111,9 +111,13 @@ class Column:
         values = self.values
         return len(values) > 2 and values == [values[0] + step for step in range(len(values))]
 
+    def mentions(self, words: frozenset[str]) -> bool:
+        """Whether its header has one of `words`."""
+        return not words.isdisjoint(words_in(self.header))
+
     def says(self, *phrases: frozenset[str]) -> bool:
         """Whether most of its cells are among `phrases`."""
-        return _most(any(key_of(text) in some for some in phrases) for text in self.filled)
+        return most(any(key_of(text) in some for some in phrases) for text in self.filled)
 
 
 def _is_figure(text: str) -> bool:
@@ -127,7 +131,7 @@ def _is_sum(text: str) -> bool:
     return has_currency(text) and (isnan(numbers.peek(text)) or bool(numbers.currency))
 
 
-def _most(votes: Iterable[object]) -> bool:
+def most(votes: Iterable[object]) -> bool:
     counted = list(map(bool, votes))
     return 2 * sum(counted) > len(counted)
 

@@ -3,7 +3,7 @@
 from subgoal.formats.tables.cells import phrases
 from subgoal.formats.tables.cells.numbers import CURRENCY_OF
 from subgoal.formats.tables.layout import telltales
-from subgoal.formats.tables.layout.columns import MONEY_KINDS, Column, Columns, two_meanings, unread
+from subgoal.formats.tables.layout.columns import MONEY_KINDS, Columns, two_meanings, unread
 from subgoal.formats.tables.layout.terms import AMOUNTS
 
 
@@ -23,7 +23,7 @@ def correct_kinds(columns: Columns) -> None:
             column.kind = "number"  # the distributor's order codes, not rupees
         elif column.is_money and column.is_bare_numbers | bool(column.kind):
             column.kind = "total" if column.kind in ("amount", "total quantity") else "money"
-    sellers = [column for column in columns.filled("other") if _names_seller(column)]
+    sellers = [column for column in columns.filled("other") if column.mentions(phrases.SELLERS)]
     for column in (
         [*columns.filled("number", "note"), *sellers] if not columns.numeric(*MONEY_KINDS) else ()
     ):
@@ -31,7 +31,7 @@ def correct_kinds(columns: Columns) -> None:
             column.kind = "money"  # under a seller's name
     is_uncounted = not (columns.filled(*AMOUNTS, *MONEY_KINDS) or columns.given)
     for column in columns.numeric("pack", "minimum") if is_uncounted else ():
-        is_worded_so = not phrases.QUANTITIES.isdisjoint(phrases.words_in(column.header))
+        is_worded_so = column.mentions(phrases.QUANTITIES)
         if is_worded_so and (column.kind == "minimum" or phrases.may_be_per_build(column.header)):
             column.kind = "quantity"  # as in Min qty, and Qty per battery pack
     for column in columns.numeric("count"):
@@ -46,7 +46,7 @@ def correct_kinds(columns: Columns) -> None:
 
 def correct_kinds_in_list(columns: Columns, is_nested: bool) -> None:
     for column in columns.filled("option"):
-        is_alternate = not phrases.ALTERNATES.isdisjoint(phrases.words_in(column.header))
+        is_alternate = column.mentions(phrases.ALTERNATES)
         if is_alternate and column.says(phrases.YES, phrases.NO) and not column.is_numeric:
             column.kind = "unfitted"
     for column in columns.numeric("") if not is_nested and columns.is_open("level") else ():
@@ -58,7 +58,3 @@ def correct_kinds_in_list(columns: Columns, is_nested: bool) -> None:
     for column in columns.filled("total", "cost") if not is_nested else ():
         if column.says(phrases.YES, phrases.NO) and not column.values:
             column.kind = "fitted"  # as under In total
-
-
-def _names_seller(column: Column) -> bool:
-    return not phrases.SELLERS.isdisjoint(phrases.words_in(column.header))

@@ -13,6 +13,7 @@ from subgoal.formats.tables.layout.columns import (
     Columns,
     Doubt,
     choose,
+    most,
     rivals,
     two_meanings,
     unread,
@@ -140,7 +141,7 @@ def _assign_cost_of_packs(columns: Columns) -> None:
             for count, pack, price, line in zip(*figures, column.numbers, strict=True)
             if pack > 1 and not isnan(count + price + line)
         ]
-        if 2 * sum(votes) > len(votes):
+        if most(votes):
             columns.take_best("total", [column])
 
 
@@ -280,7 +281,7 @@ def _check_price(columns: Columns, layout: Layout, is_list: bool) -> None:
     layout.price_may_be_total = is_list and not has_total and price.kind != "rate"
     # A line total hardly ever stands to the left of the quantity that it comes from.
     is_before = "amount" in columns.role and price.place < columns.role["amount"].place
-    is_estimate = not ESTIMATES.isdisjoint(words_in(price.header))  # as often the line's as not
+    is_estimate = price.mentions(ESTIMATES)  # as often the line's as not
     is_worded_so = is_before or not (price.kind in _EITHER or is_estimate)
     layout.price_is_likely_each = is_worded_so and not may_be_for_lots(columns, price)
 

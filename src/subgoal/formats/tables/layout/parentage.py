@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from subgoal.formats.tables.cells.counted import counted_names
 from subgoal.formats.tables.cells.names import shown_text
-from subgoal.formats.tables.cells.phrases import is_subtotal, is_total, words_in
+from subgoal.formats.tables.cells.phrases import is_subtotal, is_total
 from subgoal.formats.tables.cells.units import known_unit
 from subgoal.formats.tables.layout.columns import Column, Columns, Doubt, choose, rivals
 
@@ -164,7 +164,7 @@ def _is_parent_and_child(columns: Columns, parent: Column, child: Column) -> boo
             return False
         is_grouped = links.parents < links.children and 2 * links.parents <= links.rows
         # Assemblies with numbers of their own are products; those with only names are sections.
-        is_numbered = links.parents > 1 and not _NUMBERS.isdisjoint(words_in(parent.header))
+        is_numbered = links.parents > 1 and parent.mentions(_NUMBERS)
         if parent.kind == "assembly" and (links.has_chain or not is_numbered):
             return is_grouped and links.has_chain
         is_maker = parent.kind in ("product", "recipe", "assembly")

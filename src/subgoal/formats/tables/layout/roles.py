@@ -296,14 +296,12 @@ def _tells_rows_apart(column: Column, item: Column) -> bool:
     return len(rows) > len(set(item.filled))
 
 
-def _is_worded_quantity(column: Column) -> bool:
-    return bool(column.values and phrases.QUANTITIES.intersection(phrases.words_in(column.header)))
-
-
 def refuse_numbers_left_over(columns: Columns, role: str, *other_kinds: str) -> None:
     """No column has `role`, so any column of numbers that is not accounted for might."""
     kinds = ("", "measure", "count", "line", "quantity", "spares", "multiplier", *other_kinds)
-    notes = [one for one in columns.filled("note") if _is_worded_quantity(one)]
+    notes = [
+        one for one in columns.filled("note") if one.mentions(phrases.QUANTITIES) and one.values
+    ]
     for column in [*columns.numeric(*kinds), *notes]:
         has_units = all(
             known_unit(text.lstrip("0123456789., ")) is not NO_UNIT for text in column.filled

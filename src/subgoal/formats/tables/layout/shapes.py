@@ -6,14 +6,7 @@ from subgoal.formats.tables.cells import phrases
 from subgoal.formats.tables.cells.counted import counted_names
 from subgoal.formats.tables.cells.nesting import has_outline, is_closed_outline, level_in
 from subgoal.formats.tables.layout import naming, roles, telltales, terms
-from subgoal.formats.tables.layout.columns import (
-    Column,
-    Columns,
-    Doubt,
-    choose,
-    rivals,
-    unread,
-)
+from subgoal.formats.tables.layout.columns import Column, Columns, Doubt, choose, rivals, unread
 from subgoal.formats.tables.layout.headings import GUESSED
 from subgoal.formats.tables.layout.indents import IN_SEVERAL_COLUMNS
 from subgoal.formats.tables.layout.parentage import parent_and_child

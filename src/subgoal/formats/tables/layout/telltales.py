@@ -7,7 +7,7 @@ from math import isnan
 
 from subgoal.formats.tables.cells.counted import designator_count
 from subgoal.formats.tables.cells.numbers import is_line_total
-from subgoal.formats.tables.layout.columns import PRICE_KINDS, Column
+from subgoal.formats.tables.layout.columns import PRICE_KINDS, Column, most
 
 _MOST_TRIED = 8
 _CODE = re.compile(r"0\d|\d{5}|\d+-\d{3}")
@@ -15,8 +15,7 @@ _CODE = re.compile(r"0\d|\d{5}|\d+-\d{3}")
 
 def is_figures(column: Column) -> bool:
     """Unlike order codes and sizes such as 0603, they may be amounts."""
-    is_codes = 2 * sum(_CODE.match(text) is not None for text in column.filled) > len(column.filled)
-    return column.is_bare_numbers and not is_codes
+    return column.is_bare_numbers and not most(map(_CODE.match, column.filled))
 
 
 def is_names(column: Column) -> bool:
